@@ -1,0 +1,36 @@
+"""Builds each src/wordclass/native/_*.c as an abi3 extension. Without a compiler, NumPy runs."""
+
+import sys
+from pathlib import Path
+
+from setuptools import Extension, setup
+
+NATIVE = Path("src/wordclass/native")
+
+# Every engine must round alike, so no fused multiply-add and no reordered sums. The other flags
+# let the compiler vectorise minima and maxima.
+UNIX_FLAGS = [
+    "-O3",
+    "-g0",
+    "-ffp-contract=off",
+    "-ffinite-math-only",
+    "-fno-signed-zeros",
+    "-fno-trapping-math",
+    "-fvisibility=hidden",
+]
+
+setup(
+    ext_modules=[
+        Extension(
+            f"wordclass.native.{module.stem}",
+            [path.as_posix() for path in (module, *sorted(NATIVE.glob(f"{module.stem[1:]}_*.c")))],
+            depends=[path.as_posix() for path in sorted(NATIVE.glob("*.h"))],
+            define_macros=[("Py_LIMITED_API", "0x030B0000")],
+            extra_compile_args=["/O2", "/std:c11"] if sys.platform == "win32" else UNIX_FLAGS,
+            py_limited_api=True,
+            optional=True,
+        )
+        for module in sorted(NATIVE.glob("_*.c"))
+    ],
+    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+)

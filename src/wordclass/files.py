@@ -1,0 +1,78 @@
+"""Paths that users give: clear errors for them, and output that appears only once it is whole."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from wordclass.errors import ArgumentTypeError, Error, FileAccessError, MissingFileError
+
+PathLike = str | os.PathLike[str]
+
+
+def as_path(path: PathLike) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise ArgumentTypeError(f"expected a path, not {type(path).__name__}")
+    return Path(path).expanduser()
+
+
+@contextmanager
+def reading(path: PathLike) -> Iterator[Path]:
+    """Gives the system's complaints about `path` as our own errors."""
+    try:
+        yield as_path(path)
+    except Error:
+        raise
+    except FileNotFoundError:
+        raise MissingFileError(f"{path}: no such file") from None
+    except OSError as error:
+        raise FileAccessError(f"{path}: cannot be read: {error.strerror or error}") from None
+
+
+def _unwritable(path: PathLike, error: OSError) -> Error:
+    if isinstance(error, FileNotFoundError):
+        return MissingFileError(f"{path}: cannot be written, because its folder does not exist")
+    return FileAccessError(f"{path}: cannot be written: {error.strerror or error}")
+
+
+def _new_draft(path: PathLike) -> Path | None:
+    """An empty file beside `path`, or None for a device or a pipe, which cannot be replaced."""
+    target = as_path(path)
+    try:
+        if target.is_dir():
+            raise IsADirectoryError(None, "it is a folder; give a file's name")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError(None, "it is read-only")
+        if target.exists() and not target.is_file():
+            return None
+        # The name ends as the target's does, because the suffix chooses the compression.
+        draft = target.resolve().with_name(f".{os.urandom(4).hex()}.{target.name[-50:]}")
+        draft.touch(exist_ok=False)
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    return draft
+
+
+def check_writable(path: PathLike) -> None:
+    """Fails now, rather than after the long work whose result goes to `path`."""
+    if draft := _new_draft(path):
+        draft.unlink()
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Yields a draft to write, which takes the place of `path` only if the block succeeds."""
+    target, draft = as_path(path), _new_draft(path)
+    try:
+        mode = (target if target.exists() or not draft else draft).stat().st_mode
+        yield draft or target
+        if draft:
+            draft.chmod(mode)
+            draft.replace(target.resolve())
+    except (Error, BrokenPipeError):
+        raise
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    finally:
+        if draft:
+            draft.unlink(missing_ok=True)

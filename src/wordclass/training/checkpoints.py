@@ -1,0 +1,64 @@
+"""Saves and restores a training run: one safetensors file, with no pickle in it."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+
+from wordclass.errors import InputError
+from wordclass.files import replacing
+
+_KEY = "wordclass-checkpoint"
+_VERSION = 1
+
+
+def save(
+    path: Path,
+    weights: Mapping[str, torch.Tensor],
+    optimizers: Sequence[torch.optim.Optimizer],
+    notes: Mapping[str, Any],
+) -> None:
+    tensors = {f"weights/{name}": weight for name, weight in weights.items()}
+    for number, optimizer in enumerate(optimizers):
+        for parameter, state in optimizer.state_dict()["state"].items():
+            tensors |= {f"optimizer/{number}/{parameter}/{k}": v for k, v in state.items()}
+    with replacing(path) as draft:
+        save_file(
+            {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()},
+            draft,
+            {_KEY: json.dumps({"version": _VERSION, **notes})},
+        )
+
+
+def read_notes(path: Path) -> dict[str, Any]:
+    try:
+        with safe_open(path, "pt") as file:
+            notes: dict[str, Any] = json.loads(file.metadata()[_KEY])
+        version = notes["version"]
+    except (SafetensorError, OSError, KeyError, TypeError, ValueError):
+        raise InputError(f"{path} is not a whole wordclass checkpoint. Delete it to start again") from None
+    if version != _VERSION:
+        raise InputError(f"{path} is from a newer wordclass. Upgrade, or delete it to start again")
+    return notes
+
+
+def restore(
+    path: Path, weights: Mapping[str, torch.Tensor], optimizers: Sequence[torch.optim.Optimizer]
+) -> dict[str, Any]:
+    """Fills `weights` and `optimizers` in place, and returns the notes that were saved with them."""
+    notes = read_notes(path)
+    states: list[dict[int, dict[str, torch.Tensor]]] = [{} for _ in optimizers]
+    with safe_open(path, "pt") as file, torch.no_grad():
+        for name, weight in weights.items():
+            weight.copy_(file.get_tensor(f"weights/{name}"))
+        for name in file.keys():  # noqa: SIM118 (it is not a dict)
+            if name.startswith("optimizer/"):
+                _, number, parameter, key = name.split("/")
+                states[int(number)].setdefault(int(parameter), {})[key] = file.get_tensor(name)
+    for optimizer, state in zip(optimizers, states, strict=True):
+        optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
+    return notes

@@ -1,0 +1,26 @@
+"""Where PyTorch runs, and in which precision."""
+
+import torch
+
+from wordclass.errors import InputError
+
+
+def pick_device(name: str) -> torch.device:
+    """The device that `name` means; "auto" is a CUDA GPU where there is one."""
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    try:
+        device = torch.device(name)
+        torch.zeros(1, device=device).cpu()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        reason = str(error).splitlines()[0]
+        raise InputError(f"cannot use the device {name!r} ({reason}). Try --device cpu") from None
+    return device
+
+
+def has_fast_bfloat16(device: torch.device) -> bool:
+    """Emulated bfloat16 is far slower than float32, so it is used only where it is native."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    native = getattr(torch.cpu, "_is_avx512_bf16_supported", None)
+    return device.type == "cpu" and native is not None and bool(native())

@@ -1,0 +1,61 @@
+"""The labels that a model predicts: tuples of tags, one from each column that it is trained on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordclass.batch import COLUMNS, Label
+from wordclass.document import Sentence
+
+
+def tags_of(sentence: Sentence, columns: Sequence[str]) -> Iterator[Label]:
+    """Each word's (upos, xpos, feats), with None where it is unlabelled or the column is unused."""
+    blank = [None] * len(sentence.words)
+    upos, xpos, feats = ((name in columns and getattr(sentence, name)) or blank for name in COLUMNS)
+    return zip(upos, xpos, feats, strict=True)
+
+
+def _agrees(partial: Label, label: Label) -> bool:
+    return all(known is None or known == tag for known, tag in zip(partial, label, strict=True))
+
+
+@dataclass(frozen=True)
+class LabelSet:
+    columns: tuple[str, ...]
+    labels: tuple[Label, ...]
+
+    @classmethod
+    def collect(
+        cls, sentences: Iterable[Sentence], columns: Sequence[str], known: Sequence[Label] = ()
+    ) -> LabelSet:
+        """`known`, then the tuples seen. A partial one becomes a label only if no fuller one fits."""
+        seen = {tags for sentence in sentences for tags in tags_of(sentence, columns)}
+        labels = list(known)
+        complete = set(known)
+        for tags in sorted(seen, key=lambda tags: (tags.count(None), [tag or "" for tag in tags])):
+            if tags.count(None) == len(COLUMNS) - len(columns):
+                if tags not in complete:
+                    labels.append(tags)
+            elif any(tags) and not any(_agrees(tags, label) for label in labels):
+                labels.append(tags)
+        return cls(tuple(columns), tuple(labels))
+
+    def targets(self, sentences: Iterable[Sentence]) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+        """For each token, a row number [tokens] into a table [rows, labels] of its right labels."""
+        rows: dict[Label, int] = {}
+        numbers = [
+            rows.setdefault(tags, len(rows))
+            for sentence in sentences
+            for tags in tags_of(sentence, self.columns)
+        ]
+        table = np.array(self.labels, dtype=object)  # [labels, 3]
+        right = np.ones((len(rows), len(self.labels)), dtype=np.bool_)
+        for tags, row in rows.items():
+            for column, tag in enumerate(tags):
+                if tag is not None:
+                    right[row] &= table[:, column] == tag
+        return np.array(numbers, dtype=np.int64), right
