@@ -1,0 +1,84 @@
+"""The command line. Each command is a module with `add_arguments` and `run`, imported if chosen."""
+
+import argparse
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, NoReturn
+
+from wordclass.errors import Error
+
+COMMANDS = {
+    "tag": "tag raw text or a corpus",
+    "train": "train a tagger on a tagged corpus",
+    "evaluate": "score a tagger against gold tags, and show where it goes wrong",
+    "convert": "write a corpus in another format or tag set",
+    "compare": "train or load several models, and compare them on one corpus",
+    "explain": "show why a word got its tag",
+    "pretrain": "learn word vectors from untagged text",
+    "distill": "teach a fast tagger with a transformer",
+    "info": "describe a model and the engine that runs it",
+    "tags": "say what a tag means, with an example",
+}
+
+
+def _say(message: object, *_: Any, **__: Any) -> None:
+    from wordclass.formats.streams import visible
+
+    print(f"wordclass: {visible(str(message))}", file=sys.stderr)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        _say(f"{message}. See `{self.prog} --help`")
+        self.exit(2)
+
+
+def _parse(argv: list[str]) -> tuple[Any, argparse.Namespace]:
+    if argv and argv[0] in COMMANDS:
+        command = import_module(f"{__name__}.{argv[0]}")
+        about = COMMANDS[argv[0]]
+        parser = _Parser(f"wordclass {argv[0]}", description=f"{about[0].upper()}{about[1:]}.")
+        command.add_arguments(parser)
+        return command, parser.parse_intermixed_args(argv[1:])
+
+    from importlib.metadata import version
+
+    parser = _Parser("wordclass", description="A fast, accurate part-of-speech tagger.")
+    parser.add_argument("--version", action="version", version=f"wordclass {version('wordclass')}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, about in COMMANDS.items():
+        commands.add_parser(name, help=about)
+    parser.parse_args(argv)
+    parser.print_help(sys.stderr)
+    parser.exit(2)
+
+
+def _drop_output() -> None:
+    """Otherwise Python complains on its way out that it cannot flush standard output."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Runs one command, and returns the exit status."""
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = _say
+            command, arguments = _parse(list(sys.argv[1:] if argv is None else argv))
+            command.run(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except BrokenPipeError:
+        _drop_output()
+    except Error as error:
+        _say(error)
+        return 1
+    except OSError as error:  # such as a full disk behind standard output
+        _say(error)
+        _drop_output()
+        return 1
+    return 0

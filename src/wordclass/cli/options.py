@@ -1,0 +1,121 @@
+"""Flags that several commands share."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import TYPE_CHECKING, Any
+
+from wordclass.formats.catalogue import READABLE, WRITABLE
+from wordclass.tagsets import TAGSETS
+
+if TYPE_CHECKING:
+    from wordclass.tagger import Tagger
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"expected a whole number, 1 or more, not {text!r}")
+    return int(text)
+
+
+def _column(text: str) -> int | str:
+    return int(text) if text.isdecimal() else text
+
+
+def add_reading(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("reading")
+    group.add_argument(
+        "--from",
+        dest="format",
+        type=str.lower,
+        choices=READABLE,
+        metavar="FORMAT",
+        help=f"the input's format, if its extension does not name it: {', '.join(READABLE)}",
+    )
+    group.add_argument("--encoding", metavar="NAME", help="the input's encoding, if not UTF-8")
+    group.add_argument(
+        "--input-tags",
+        type=str.lower,
+        choices=("xpos", "upos"),
+        default="xpos",
+        help="the column that a format with one tag a word fills (default: xpos)",
+    )
+    for name, default in (("word", 1), ("tag", 2)):
+        group.add_argument(
+            f"--{name}-column",
+            type=_column,
+            metavar="COLUMN",
+            help=f"where the {name}s are in vertical, csv and jsonl: a name, or a number from 1 "
+            f"(default: as the header says, else {default})",
+        )
+    group.add_argument(
+        "--separator",
+        metavar="SYMBOL",
+        help="what stands between word and tag in slash (/, _ and | are recognised without it)",
+    )
+
+
+def reading(arguments: Namespace) -> dict[str, Any]:
+    """The keywords for `read_corpus`, the format included."""
+    names = ("format", "encoding", "input_tags", "word_column", "tag_column", "separator")
+    return {name: getattr(arguments, name) for name in names}
+
+
+def add_rewriting(parser: ArgumentParser) -> None:
+    """What `tag` and `convert` share: files in, and one output."""
+    parser.add_argument(
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="files or folders, compressed or not, each file a document (default: standard input)",
+    )
+    add_reading(parser)
+    parser.add_argument(
+        "--field",
+        metavar="NAME",
+        help="the field of jsonl or csv records that holds a raw text; the others pass through",
+    )
+    group = parser.add_argument_group("writing")
+    group.add_argument(
+        "-o",
+        "--output",
+        default="-",
+        metavar="FILE",
+        help="compressed if it ends in .gz, .bz2, .xz or .zst (default: standard output)",
+    )
+    group.add_argument(
+        "--to",
+        type=str.lower,
+        choices=WRITABLE,
+        metavar="FORMAT",
+        help=f"the output's format: {', '.join(WRITABLE)} (default: the extension of -o, else the "
+        "input's format if it holds tags, else slash)",
+    )
+    group.add_argument(
+        "--tagset",
+        type=str.lower,
+        choices=TAGSETS,
+        help="the tags to show (default: XPOS where there is one, else UPOS)",
+    )
+    group.add_argument(
+        "--output-separator",
+        metavar="SYMBOL",
+        help="what to write between word and tag in slash (default: --separator, else /)",
+    )
+
+
+def add_model(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "-m", "--model", default="en", help="a model file, or en for the bundled one (default: en)"
+    )
+    parser.add_argument(
+        "--lexicon",
+        metavar="FILE",
+        help="strings to keep as one token, abbreviations, and the tags that words may take",
+    )
+
+
+def tagger(arguments: Namespace) -> Tagger:
+    from wordclass.tagger import load
+
+    return load(arguments.model, lexicon=arguments.lexicon)

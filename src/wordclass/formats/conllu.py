@@ -1,0 +1,181 @@
+"""CoNLL-U, as in universaldependencies.org/format.html."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from wordclass.document import Sentence
+from wordclass.formats.notes import Notes, Spacing, notes_of, sentence_of, spacing_of
+from wordclass.formats.options import Reading, Writing
+from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, LONGEST_TITLE, Input, excerpt
+from wordclass.formats.writer import NATIVE, Passage, Writer, every_label, one_line
+from wordclass.tagsets import DERIVED
+
+_RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
+_NEWDOC = re.compile(r"#\s*newdoc(?:\s+id\s*=\s*(.*)|\s*)")
+_STARTS_WITH_ID = re.compile(r"\s*\d+([-.]\d+)?\t|\s*1([-.]\d+)? ")
+
+
+@dataclass(slots=True, kw_only=True)
+class Block(Notes):
+    lines: list[str]  # all that follows the comments
+    places: list[int]  # [words]: each word's index in `lines`
+
+
+def _mended(source: Input, number: int, line: str) -> list[str]:
+    """The ten fields of a line that has stray blanks at its ends, or spaces for tabs."""
+    line = line.strip()
+    for gap in (r" *\t *", r"[ \t]+", r"[ \t]{2,}|\t"):
+        if len(fields := re.split(gap, line)) == 10 and ("\t" in line) == (gap == r" *\t *"):
+            return fields
+    found = len(line.split("\t") if "\t" in line else line.split())
+    raise source.error(
+        number,
+        f"CoNLL-U has 10 fields with tabs between them, but {excerpt(line)} has {found}. "
+        "Mend the line, or name the file's real format with --from",
+    )
+
+
+def _sentence(comments: list[str], lines: list[str], words: dict[int, list[str]]) -> Sentence:
+    block = Block(comments=comments, lines=lines, places=list(words))
+    for comment in comments:
+        if newdoc := _NEWDOC.fullmatch(comment):
+            block.document = (newdoc[1] or "").strip()
+    _, forms, _, upos, xpos, feats, *_ = map(list, zip(*words.values(), strict=True))
+    return sentence_of(forms, {"upos": upos, "xpos": xpos, "feats": feats}, block)
+
+
+def read(source: Input, options: Reading) -> Iterator[Sentence]:
+    comments: list[str] = []
+    lines: list[str] = []
+    words: dict[int, list[str]] = {}  # by index in `lines`
+    titles: list[tuple[int, str]] | None = []  # None once the data has begun
+    first = size = 0
+    for number, line in chain(source.lines(), [(0, "")]):
+        if not line or line.isspace():
+            if words:
+                yield _sentence(comments, lines, words)
+                comments, lines, words, size = [], [], {}, 0
+            continue
+        first, size = first if size else number, size + len(line)
+        if size > LONGEST_LINE or len(lines) + len(comments) > LONGEST_SENTENCE:
+            raise source.too_long(first)
+        line = line.removeprefix("\ufeff")  # left by joining files
+        if line.lstrip().startswith("#"):
+            (lines if lines else comments).append(line.lstrip())
+            continue
+        if titles is not None:
+            if not _STARTS_WITH_ID.match(line) and len(titles) < LONGEST_TITLE:
+                titles.append((number, line))
+                continue
+            if not _STARTS_WITH_ID.match(line):
+                break
+            for title in titles:
+                source.skip(*title)
+            titles = None
+        fields = line.split("\t")
+        if len(fields) != 10 or (" " in line and any(f != f.strip(" ") for f in fields)):
+            line = "\t".join(fields := _mended(source, number, line))
+        if fields[0] == str(len(words) + 1):
+            if not fields[1]:
+                raise source.error(number, "the word's FORM is empty. Write _ if it has none")
+            words[len(lines)] = fields
+        elif not _RANGE_OR_EMPTY_NODE.fullmatch(fields[0]):
+            raise source.error(
+                number,
+                f"the ID is {excerpt(fields[0])} where {len(words) + 1} belongs. Number each "
+                "sentence's words from 1, with a blank line between sentences and none inside",
+            )
+        lines.append(line)
+    if titles:
+        raise source.error(
+            titles[0][0],
+            f"{excerpt(titles[0][1])} is not CoNLL-U, whose lines have an ID and 9 more fields "
+            "with tabs between them. Name the file's real format with --from",
+        )
+    if lines:
+        raise source.error(first, "the sentence has no words. Mend or delete it")
+    if comments:
+        source.skip(first, comments[0], "and any comments after it, as no sentence follows")
+
+
+def _newdoc(name: str | None) -> str:
+    return "" if name is None else f"# newdoc id = {one_line(name)}\n" if name else "# newdoc\n"
+
+
+def _word_lines(words: list[str], tags: list[str], spacing: Spacing | None) -> Iterator[str]:
+    touches, continues, _ = spacing or ([False] * len(words), [False] * len(words), False)
+    firsts = [index for index, later in enumerate(continues) if not later or not index]
+    for first, end in zip(firsts, [*firsts[1:], len(words)], strict=True):
+        misc = "SpaceAfter=No" if touches[end - 1] else "_"
+        if end - first > 1:
+            yield f"{first + 1}-{end}\t{''.join(words[first:end])}\t_\t_\t_\t_\t_\t_\t_\t{misc}\n"
+            misc = "_"
+        for index in range(first, end):
+            yield f"{index + 1}\t{words[index]}{tags[index]}{misc}\n"
+
+
+class ConlluWriter(Writer):
+    format = "conllu"
+
+    def __init__(self, options: Writing) -> None:
+        super().__init__(options)
+        self._table: tuple[bytes, ...] = ()
+
+    def _columns(self, sentence: Sentence) -> Iterator[tuple[str, ...]]:
+        xpos = self.tags(sentence) if self.options.tagset in DERIVED else sentence.xpos
+        columns = (sentence.upos, xpos, sentence.feats)
+        return zip(*(self.spelt(tags, len(sentence)) for tags in columns), strict=True)
+
+    def _between_form_and_misc(self, sentence: Sentence) -> list[str]:
+        return [f"\t_\t{u}\t{x}\t{feats}\t_\t_\t_\t" for u, x, feats in self._columns(sentence)]
+
+    def _as_read(self, sentence: Sentence, block: Block) -> list[str]:
+        lines = block.lines.copy()
+        changes = zip(block.places, sentence.words, self._columns(sentence), strict=True)
+        for place, word, tags in changes:
+            fields = lines[place].split("\t")
+            if word != fields[1]:
+                fields[1:2] = self.cells([word], "the word")
+            fields[3:6] = tags
+            lines[place] = "\t".join(fields)
+        return [line + "\n" for line in block.comments + lines]
+
+    def _afresh(self, sentence: Sentence, notes: Notes) -> list[str]:
+        spacing = spacing_of(sentence)
+        lines = [one_line(comment) + "\n" for comment in notes.comments]
+        present = {comment.partition("=")[0].strip("# ") for comment in notes.comments}
+        if spacing and spacing.opens_paragraph:
+            lines.append("# newpar\n")
+        if "sent_id" not in present:
+            lines.append(f"# sent_id = {self.count + 1}\n")
+        if "text" not in present:
+            lines.append(f"# text = {self.text(sentence)}\n")
+        tags = self._between_form_and_misc(sentence)
+        return [*lines, *_word_lines(self.words(sentence), tags, spacing)]
+
+    def sentence(self, sentence: Sentence) -> str:
+        notes = notes_of(sentence)
+        if isinstance(notes, Block) and len(notes.places) == len(sentence):
+            lines = self._as_read(sentence, notes)
+        else:
+            lines = self._afresh(sentence, notes)
+        declared = notes.document is None or any(map(_NEWDOC.fullmatch, notes.comments))
+        return "".join(["" if declared else _newdoc(notes.document), *lines, "\n"])
+
+    def natively(self, passage: Passage) -> bytes | None:
+        batch, spans = passage.batch, passage.batch.spans
+        assert NATIVE and spans and batch.inventory
+        if not self._table:
+            spelt = self._between_form_and_misc(every_label(batch.inventory))
+            self._table = tuple(tags.encode() for tags in spelt)
+        body: bytes | None = NATIVE.conllu(
+            (spans.codes, spans.starts, spans.ends, spans.bounds, batch.labels, self._table),
+            spans.continues_word,
+            spans.opens_paragraph,
+            self.count + 1,
+        )
+        return body and _newdoc(passage.document).encode() + body

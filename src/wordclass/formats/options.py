@@ -1,0 +1,43 @@
+"""The choices that a user can make about reading and writing."""
+
+from dataclasses import dataclass
+
+from wordclass.errors import InputError
+from wordclass.tagsets import TAGSETS
+
+
+def _check_separator(separator: str | None) -> None:
+    if separator is not None and (
+        len(separator) != 1 or separator.isalnum() or separator.isspace()
+    ):
+        raise InputError(f"the separator must be one symbol, such as / or _, not {separator!r}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    encoding: str | None = None
+    input_tags: str = "xpos"
+    tokenizer: str = "english"
+    field: str | None = None
+    word_column: int | str | None = None
+    tag_column: int | str | None = None
+    separator: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.input_tags not in ("upos", "xpos"):
+            raise InputError(f"input_tags must be 'upos' or 'xpos', not {self.input_tags!r}")
+        for column in (self.word_column, self.tag_column):
+            if isinstance(column, int) and column < 1:
+                raise InputError(f"columns count from 1, so there is no column {column}")
+        _check_separator(self.separator)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Writing:
+    tagset: str | None = None
+    separator: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.tagset not in (None, *TAGSETS):
+            raise InputError(f"no tag set {self.tagset!r}. Choose from: {', '.join(TAGSETS)}")
+        _check_separator(self.separator)

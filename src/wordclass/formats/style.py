@@ -1,0 +1,82 @@
+"""The look that the terminal and the pages share: a colour for each family of tags."""
+
+import re
+from zlib import crc32
+
+from wordclass.document import Sentence
+from wordclass.tagsets import universal12
+
+UNCERTAIN = 0.8  # a word of less confidence is marked
+
+# Family: its UPOS and universal tags, its terminal colour (SGR), and its hue and chroma (OKLCH).
+_FAMILIES = {
+    "noun": ("NOUN PROPN", "34", 255, 1),
+    "verb": ("VERB AUX", "31", 25, 1),
+    "adjective": ("ADJ", "32", 150, 1),
+    "adverb": ("ADV", "35", 320, 1),
+    "pronoun": ("PRON", "36", 200, 0.8),
+    "determiner": ("DET NUM", "33", 85, 0.9),
+    "linker": ("ADP CCONJ SCONJ CONJ PART PRT", "95", 290, 0.6),
+    "other": ("PUNCT . SYM X INTJ", "2", 260, 0.1),
+}
+_FAMILY_OF = {tag: name for name, (tags, *_) in _FAMILIES.items() for tag in tags.split()}
+FAMILIES = tuple(_FAMILIES)
+TERMINAL_COLOURS = {name: code for name, (_, code, *_) in _FAMILIES.items()}
+
+# Controls, line separators, the overrides of text direction, and halves of surrogate pairs.
+_UNSHOWABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def visible(text: str) -> str:
+    """`text` with whatever could steer a terminal, or cannot be encoded, spelt out."""
+    return _UNSHOWABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def families(sentence: Sentence) -> list[str]:
+    """Each word's family. A tag that we do not know gets one by chance, but always the same."""
+    blank = [None] * len(sentence)
+    return list(map(_family, sentence.upos or blank, sentence.xpos or blank))
+
+
+def _family(upos: str | None, xpos: str | None) -> str:
+    known = _FAMILY_OF.get(upos or universal12(xpos) or xpos or "X")
+    return known or FAMILIES[crc32(ascii(upos or xpos).encode()) % (len(FAMILIES) - 1)]
+
+
+# Every rule is under .wordclass, and shades are mixed from the colour of the text around it, so a
+# fragment suits a notebook's light or dark theme and leaves the notebook alone.
+_HUES = "".join(
+    f".wordclass .{name}{{--hue:oklch(.62 {0.19 * chroma:.3f} {hue})}}\n"
+    for name, (_, _, hue, chroma) in _FAMILIES.items()
+)
+WORDS_CSS = (
+    _HUES
+    + """\
+.wordclass{font:16px/1.35 system-ui,"Segoe UI",Roboto,sans-serif}
+.wordclass .sentence{display:flex;flex-wrap:wrap;gap:.6em .35em;margin:0;padding:.7em 0}
+.wordclass .sentence+.sentence{border-top:1px solid #8883}
+.wordclass .word{display:flex;flex-direction:column;align-items:center;gap:.15em;max-width:100%}
+.wordclass .word bdi{font-size:1.1em;white-space:pre-wrap;overflow-wrap:anywhere}
+.wordclass .tag{box-sizing:border-box;min-width:100%;padding:.1em .45em;border-radius:.35em;
+font:600 .7em/1.5 ui-monospace,Menlo,Consolas,monospace;text-align:center;overflow-wrap:anywhere;
+border:1px solid transparent;color:color-mix(in oklab,var(--hue) 65%,currentColor);
+background:color-mix(in oklab,var(--hue) 16%,transparent)}
+.wordclass .uncertain .tag{border:1px dashed;background:none}
+.wordclass .uncertain bdi{text-decoration:underline wavy #d9822b 1px;text-underline-offset:.15em}
+.wordclass .word:hover .tag{border-color:currentColor}
+.wordclass .word[data-tip]:hover{anchor-name:--wordclass;cursor:default}
+.wordclass .word[data-tip]:hover::after{content:attr(data-tip);position:absolute;z-index:9;
+margin-top:3em;width:max-content;max-width:min(22em,80vw);padding:.5em .75em;border-radius:.5em;
+font-size:.8em;line-height:1.5;white-space:pre-line;color:#f4f5f7;background:#272c36;
+box-shadow:0 4px 14px #0004;pointer-events:none}
+@supports (position-area:bottom){.wordclass .word[data-tip]:hover::after{position:fixed;
+position-anchor:--wordclass;position-area:bottom;position-try:flip-block;margin:.4em}}
+"""
+)
+PAGE_CSS = """\
+:root{color-scheme:light dark;--paper:#fff;--ink:#1d222b;--faint:#636b78;--panel:#f5f6f8}
+@media (prefers-color-scheme:dark){
+:root{--paper:#15181e;--ink:#e6e8ec;--faint:#9aa2af;--panel:#1e222a}}
+body{max-width:72rem;margin:0 auto;padding:1.5rem 2rem;color:var(--ink);background:var(--paper);
+font:16px/1.45 system-ui,"Segoe UI",Roboto,sans-serif}
+"""
