@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 from functools import cache
-from itertools import accumulate, pairwise
-from string import ascii_letters
+from itertools import accumulate, pairwise, product
+from string import ascii_letters, ascii_lowercase, digits
+from unicodedata import category, normalize
 
 from wordclass.text import english_words as words
 from wordclass.text.rules import Continuation, Rules
@@ -18,6 +19,7 @@ _TYPOGRAPHY = "[^ -~‘“”–—…]"
 _EMOTICON = r"""
     >?[:;=]['-]?(?:\)+|\(+|[DPpO/|\]](?![\w/]))(?!\w) | ^\(-?:$ | \^_*\^ | -_+- | </?3+(?![\w.,])
 """
+_NAME_ENDINGS = "|".join(sorted(words.NAME_ENDINGS))
 # The first alternative that matches wins.
 _TOKEN = rf"""(?x)
     [A-Za-z]++(?=[,;!?)"”]*+$)
@@ -25,7 +27,7 @@ _TOKEN = rf"""(?x)
     (?:[.,;:!?'*]*+(?:[^.,;:!?'*<>"()\[\]“”‘—…{_EMOJI}]|\([\w-]*+\)))++
   | \w[\w.+%-]{{0,63}}+@\w++(?:[.-]\w++)*+                           # an e-mail address
   | (?<!\w)[@\#][^\W\d]\w*+                                          # a handle or a hashtag
-  | (?:\w[\w-]{{0,63}}+\.){{1,8}}(?i:{"|".join(sorted(words.NAME_ENDINGS))})\b
+  | (?:\w[\w-]{{0,63}}+\.){{1,8}}(?i:{_NAME_ENDINGS})\b
     (?:\.?/[\w/%=&~\#-]*+(?:[.?][\w/%=&~\#-]++)*+)?                  # a domain or a file
   | (?:Ph\.D|[MB]\.Sc|[^\W\d_](?:\.[^\W\d_])+)(?!\w)                 # U.S, before its last stop
   | [a-z]++(?:\.[a-z]{{2,}}+){{2,}}+(?!\w)                           # a dotted name
@@ -33,18 +35,25 @@ _TOKEN = rf"""(?x)
     | \d{{4}}-\d\d-\d\d | \d\d?-\d\d?-\d{{2,4}} | \d{{5}}-\d{{4}} | \d-\d{{4}}
     | \d\d?/\d\d?)(?!\d)                                             # a date or a phone number
   | (?:\d++(?:,\d{{3}})*(?i:st|nd|rd|th|s) | \d*0's | (?<!\w)['‘]\d\ds?(?!'))(?!\w)   # 4th, 1990s
-  | \d[A-Z](?![\w.])(?<![KMB]) | \d++[A-Za-z]++\d\w*+                # 3D, 4x4
+  | \d[A-Z](?!\w)(?<![KMB]) | \d++[A-Za-z]++\d\w*+                # 3D, 4x4
   | (?:\d++|(?<![\w.])\.\d++)(?:[.:]\d++|,\d{{2,3}}(?!\d))*+         # a number, without its unit
-  | (?<![\w'])'(?i:{"|".join(sorted(words.ELISIONS))})(?![\w'])
+  | (?<![\w'])'(?i:{"|".join(sorted(words.ELISIONS))})(?![\w']) | (?<=\w)'[sS](?!\w)
+  | ^[A-Za-z]{{1,2}}-(?=,?$) | ^\+\d++(?![.,]\d)                     # a broken word, a country code
   | (?:[A-Z]{{1,3}}&[A-Z]{{1,3}} | [a-z]&[a-z] | [bw]/[co] | [nN]/[aA])(?!\w) | w/(?!\w)
   | [A-Z]{{1,2}}\$ | [CF]\#|C\+\+
   | {_EMOTICON}
   | (?:(?i:{"|".join(sorted(words.PREFIXES))})-(?=[^\W_]))*
     [^\W_]\w*+(?:['`][^\W\d_]++|\*++[a-z]++|(?<=\d)\.\d\w*+)*+       # a word
-  | \.{{2,}}+(?![?!]) | [.?!]++ | …+\.*
-  | -++>|<-++ | [-=_*~+]{{4,}}+ | [<>]= | ([-=_*~+\#$<>'‘`,/\\])\1*+ | (?s:.)
+  | (?<![\w.])\.(?i:{_NAME_ENDINGS})\b
+  | \.{{2,}}+ | [.?!]++ | …+\.* | ‘'
+  | -++>|<-++ | [-=_*~+]{{4,}}+ | [<>]= | ([-=_*~+\#$<>'‘`,/\\])\1*+
+  | ([^{_EMOJI}])(?:\2{{4,}}+)? | .
 """
 _CLITIC = r"(?i)(?<=\w)(?:n['`]t|['`](?:s|m|d|ll|re|ve))(?=(?:'(?:ve|d))?$)"
+
+_CITATIONS = r"(?:\[\d{1,3}(?:[,–-]\d{1,3}){0,9}\])+"
+_ADDRESS = r"[a-z]+://.|www\..|[\w.+-]{1,64}@\w"
+_ITEM = r"\d\d?(?:\.\d\d?)*\."
 
 _OPENERS, _CLOSERS = "\"'`‘“«([{<*_¿¡", "\"'”»)]}>*_"
 _COMMON_ENDINGS = frozenset(
@@ -66,16 +75,20 @@ _COMMON_ENDINGS = frozenset(
         '?"',
     ]
 )
+# The rules treat all other runs of ASCII letters alike, save for their length and case.
 _SPECIAL = frozenset(
-    word.lower()
-    for listed in (
-        words.ABBREVIATIONS,
-        words.CAPITALISED_ABBREVIATIONS,
-        words.FUSED,
-        words.STARTERS,
-    )
-    for word in listed
+    map(str.lower, words.ABBREVIATIONS | words.CAPITALISED_ABBREVIATIONS | words.LABELS)
+).union(
+    words.FUSED,
+    words.STARTERS,
+    words.PREFIXES,
+    words.NAME_ENDINGS,
+    ["www", "mailto", *"'’´ʼ`"],
+    ascii_lowercase,
+    map("".join, product(ascii_lowercase, repeat=2)),
 )
+_OUTLINE = bytes.maketrans((ascii_letters + digits).encode(), b"a" * 26 + b"A" * 26 + b"9" * 10)
+_MOST_OUTLINES = 30_000
 
 
 @cache
@@ -85,12 +98,10 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 def _stand_in(grapheme: str) -> str:
     """One character that the patterns treat as they should treat `grapheme`."""
-    from unicodedata import category, normalize
-
     first = normalize("NFC", grapheme[:4])[0]
-    if "\ufe0f" in grapheme or (category(first) in ("So", "Cn") and first > "\u2190"):
+    if "\ufe0f" in grapheme or "\u2600" <= first <= "\u27bf" or "🀀" <= first < "\U0001fb00":
         return _EMOJI
-    return first
+    return "x" if category(first) == "Cf" else first  # a soft hyphen, say, inside a word
 
 
 def _skeleton(chunk: str) -> tuple[str, list[str] | None]:
@@ -107,11 +118,24 @@ def _skeleton(chunk: str) -> tuple[str, list[str] | None]:
 
 
 def _is_abbreviation(word: str) -> bool:
-    if word in words.CAPITALISED_ABBREVIATIONS or word.lower() in words.ABBREVIATIONS:
+    if word in words.CAPITALISED_ABBREVIATIONS or word in words.LABELS:
         return True
-    if len(word) == 1:
-        return word.isupper() or word in "bcdp"
-    return word[::2].isalpha() and not word[1::2].strip(".")
+    if word.lower() in words.ABBREVIATIONS:
+        return True
+    return word[::2].isalpha() and (word.isupper() if len(word) == 1 else set(word[1::2]) == {"."})
+
+
+def _attach(tokens: list[str], token: str, quoted: bool) -> None:
+    """Adds a token that starts with a stop or an apostrophe, which may belong to the one before."""
+    before = tokens[-1]
+    if token[0] == "." and len(token) <= 2 and _is_abbreviation(before):
+        tokens[-1:] = filter(None, [before + ".", token[1:]])
+    elif token in ("'s", "'S") or (token == "'" and before[-1] in "sS" and not quoted):
+        tokens.append(Continuation(token))
+    elif token == "'" and before.endswith("in") and len(before) > 3 and not quoted:
+        tokens[-1] += token
+    else:
+        tokens.append(token)
 
 
 def _word_parts(word: str) -> list[str]:
@@ -126,88 +150,96 @@ def _word_parts(word: str) -> list[str]:
     return [word[: cuts[0]], *(Continuation(word[a:b]) for a, b in pairwise([*cuts, len(word)]))]
 
 
-def _opening(tokens: list[str], chunk: str) -> int:
-    bare = chunk.lstrip(_OPENERS)
-    if _is_emoticon(tokens[0]) or chunk[0] in ",;:.?!)]}”»" or chunk in ('"', "'"):
-        return Opening.TRAILER
-    if _is_rule(tokens[0]):
-        return Opening.RULE
-    if len(chunk) < 5 and _compiled(r"\d\d?\.|\(?(?:\d\d?|[a-z])\)").fullmatch(chunk):
-        return Opening.ITEM
-    if bare[:1].isupper():
-        word = _compiled(r"[^\W_]+\.?").match(bare)
-        starts = word and word[0].lower() in words.STARTERS and not word[0][1:].isupper()
-        return Opening.STARTER if starts else Opening.CAPITAL
-    if bare[:1].isalnum() and chunk[0] in "([":
-        return Opening.BRACKET
-    if bare[:1].islower():
-        return Opening.LOWER
-    return Opening.DIGIT if bare[:1].isdigit() else Opening.SYMBOL
-
-
 def _is_emoticon(token: str) -> bool:
     if len(token) == 1:
         return token == _EMOJI
     return not token[0].isalnum() and bool(_compiled("(?x)" + _EMOTICON).fullmatch(token))
 
 
-def _is_rule(token: str) -> bool:
+def _is_ruled_line(token: str) -> bool:
     return len(token) > 3 and not token.strip("-=_*~+")
 
 
-def _closing(tokens: list[str]) -> int:
-    if _is_emoticon(tokens[-1]):
-        return Closing.EMOTICON
-    if _is_rule(tokens[-1]):
-        return Closing.RULE
+def _is_address(token: str) -> bool:
+    return len(token) > 5 and not token.isalpha() and bool(_compiled(_ADDRESS).match(token))
+
+
+def _opening(tokens: list[str], chunk: str) -> int:
+    bare = chunk.lstrip(_OPENERS)
+    if bare[:1].isupper():
+        word = next((token for token in tokens if token[0].isalnum()), "")
+        starts = word.lower() in words.STARTERS and not word[1:].isupper()
+        return Opening.STARTER if starts else Opening.CAPITAL
+    if _is_address(tokens[0]):
+        return Opening.ADDRESS
+    if chunk[0].islower() and chunk[1:] != ")":
+        return Opening.LOWER
+    if _is_ruled_line(tokens[0]) or _compiled(rf"{_ITEM}|\(?(?:\d\d?|[a-z])\)").fullmatch(chunk):
+        return Opening.ITEM
+    trails = chunk[0] in ",;:.?!)]}”»" and not chunk[-1].isalnum()
+    if trails or _is_emoticon(tokens[0]) or (chunk[0] == "[" and re.match(_CITATIONS, chunk)):
+        return Opening.TRAILER
+    if bare[:1].islower():
+        return Opening.LOWER
+    return Opening.DIGIT if bare[:1].isdigit() else Opening.SYMBOL
+
+
+def _closing(tokens: list[str], chunk: str) -> int:
+    final = tokens[-1]
+    if _is_emoticon(final) or _is_ruled_line(final) or _is_address(final) or chunk in ")]”»":
+        return Closing.PAUSE
+    if final == "]" and re.fullmatch(rf"(?:.*[.?!][\"”)]?)?{_CITATIONS}", chunk[-80:]):
+        return Closing.PAUSE
     last = next((token for token in reversed(tokens) if token.strip(_CLOSERS)), "")
-    enclosed = last != tokens[-1]
-    if last.endswith(("..", "…", "….")):
-        return Closing.ELLIPSIS
+    if last.endswith(("..", "…", "….")) or last.lower() == "etc.":
+        return Closing.PAUSE
     if not last.endswith((".", "?", "!")):
-        return (
-            Closing.COLON
-            if tokens[-1] == ":"
-            else Closing.WORD
-            if tokens[-1].islower()
-            else Closing.NONE
-        )
+        return Closing.ABBREVIATION if final in ("AM", "PM") else Closing.NONE
+    if last[:-1] in words.LABELS:
+        return Closing.LABEL
     if last[0].isalpha():
         return Closing.NONE if last[:-1].lower() in words.TITLES else Closing.ABBREVIATION
-    if enclosed:
-        return Closing.QUOTED
-    if last != ".":
-        return Closing.EXCLAMATION
-    is_item = len(tokens) == 2 and tokens[0].isdecimal() and len(tokens[0]) <= 2
-    return Closing.ITEM if is_item else Closing.STOP
+    if last != final:
+        return Closing.GUARDED_STOP
+    return Closing.ITEM if chunk[0].isdigit() and re.fullmatch(_ITEM, chunk) else Closing.STOP
 
 
 class English(Rules):
     def __init__(self, keep: Iterable[str], abbreviations: Iterable[str]) -> None:
         super().__init__(keep, abbreviations)
-        self._common_shapes: dict[tuple[bool, str], Shape] = {}
+        # For each ending, the shapes of a lower-case word and of a capitalised one.
+        self._by_ending: dict[str, list[Shape | None]] = {
+            ending: [None, None] for ending in _COMMON_ENDINGS
+        }
+        self._by_outline: dict[bytes, Shape] = {}
 
     def shape(self, chunk: str) -> Shape:
-        # Most new chunks are an ordinary word with a common ending, and need no rule of their own.
+        """Most new chunks are like an earlier one: "horse," like "cat,", "(big-top" like "(red-hot"."""
+        if len(chunk) > 40 or (self._kept and self.keeps_any(chunk)):
+            return super().shape(chunk)
         ending = chunk.lstrip(ascii_letters)
-        if ending in _COMMON_ENDINGS and not self._kept:
+        if shapes := self._by_ending.get(ending):
             word = chunk.removesuffix(ending)
-            if len(word) > 2 and word.lower() not in _SPECIAL:
-                key = word < "a", ending
-                if key not in self._common_shapes:
-                    self._common_shapes[key] = super().shape(("word", "Word")[key[0]] + ending)
-                return self._common_shapes[key]
-        return super().shape(chunk)
+            if word and word.lower() not in _SPECIAL:
+                capitalised = word < "a"
+                shape = shapes[capitalised] = shapes[capitalised] or super().shape(chunk)
+                return shape
+        if not _SPECIAL.isdisjoint(_compiled("[a-z]+|['’´ʼ`]").findall(chunk.lower())):
+            return super().shape(chunk)
+        outline = chunk.encode("utf-8", "surrogatepass").translate(_OUTLINE)
+        if not (known := self._by_outline.get(outline)):
+            if len(self._by_outline) >= _MOST_OUTLINES:
+                self._by_outline.clear()
+            known = self._by_outline[outline] = super().shape(chunk)
+        return known
 
     def tokens(self, chunk: str) -> list[str]:
         skeleton, graphemes = _skeleton(chunk)
         tokens: list[str] = []
         for match in _compiled(_TOKEN).finditer(skeleton):
             token = match[0]
-            if token == "." and tokens and _is_abbreviation(tokens[-1]):
-                tokens[-1] += token
-            elif token == "'" and tokens and tokens[-1][-1] in "sS" and skeleton[0] not in "'‘":
-                tokens.append(Continuation(token))
+            if token[0] in ".'" and tokens:
+                _attach(tokens, token, quoted=skeleton[0] in "'‘")
             else:
                 tokens += _word_parts(token)
         if skeleton is chunk:
@@ -217,12 +249,10 @@ class English(Rules):
         return [type(token)(part) for token, part in zip(tokens, parts, strict=True)]
 
     def edges(self, tokens: list[str]) -> tuple[int, int, int]:
-        stop = 0
         chunk = "".join(tokens)
         if not chunk.isascii():
             tokens = [_skeleton(token)[0] for token in tokens]
             chunk = "".join(tokens)
-        closing = _closing(tokens)
-        if closing == Closing.ABBREVIATION:
-            stop = 1 if chunk[-1] == "." else 0
-        return _opening(tokens, chunk), closing, stop
+        closing = _closing(tokens, chunk)
+        has_stop = chunk[-1] == "." and tokens[-1][0].isalpha() and closing != Closing.NONE
+        return _opening(tokens, chunk), closing, int(has_stop)

@@ -17,15 +17,15 @@ ABBREVIATIONS = TITLES | _words("""
     calif fla ariz colo conn mich minn okla tenn wis spp resp div
 """)
 # These are also words, or often written so in lower case.
-CAPITALISED_ABBREVIATIONS = _words("""
-    Gen Col Maj Rep Reps Mon Wed Sat Mar Fig Figs Sec Art Ed Va Ga Pa La Ky Md Ph No Nos Op Apt
-""")
+CAPITALISED_ABBREVIATIONS = _words("Gen Col Maj Rep Reps Ed Va Ga Pa La Ky Md Ph PS")
+# Abbreviations before a number, and otherwise words that may end a sentence. Case matters.
+LABELS = _words("No Nos Fig Figs fig Sec Art Op Apt Para Mon Wed Sat Sun Mar p c b d")
 
 # A hyphen after these stays inside the word.
 PREFIXES = _words("""
     e non pre anti mid re post co over pro multi ex sub semi cross neo psycho socio arch counter
-    intra inter vice micro macro un mis de bi tri pan mini ultra pseudo quasi hyper mega eco bio
-    geo electro neuro meta trans uni mono x
+    intra inter vice micro macro un mis de bi tri pan mini ultra pseudo quasi hyper mega bio
+    geo electro neuro meta trans uni mono
 """)
 
 # Words written as one, with the lengths of their parts before the last.
@@ -49,7 +49,7 @@ STARTERS = _words("""
     if when while although though because since after before as in on at for from with to by of
     what why how where who which is are was were do does did can could would should have has
     please thanks thank let not no yes some many most all any each every both such one just
-    i'm i've i'll i'd it's that's there's we're don't
+    i maybe perhaps once during unlike despite according
 """)
 
 # After a full stop, these make a domain's or a file's name.

@@ -1,6 +1,4 @@
-"""Unicode's word and sentence boundaries (UAX #29), for any language that puts spaces between words."""
-
-from collections.abc import Iterable
+"""Unicode's word and sentence boundaries (UAX #29), for languages with spaces between words."""
 
 import regex
 
@@ -15,9 +13,6 @@ _UNSPACED_END = regex.compile(r"[。！？｡][\p{Pe}\p{Pf}]{0,4}+(?![。！？�
 
 
 class Generic(Rules):
-    def __init__(self, keep: Iterable[str], abbreviations: Iterable[str]) -> None:
-        super().__init__(keep, abbreviations)
-
     def tokens(self, chunk: str) -> list[str]:
         return [token for token in _BOUNDARY.split(chunk) if token]
 
@@ -29,7 +24,7 @@ class Generic(Rules):
             opening = Opening.TRAILER
         if not end:
             return opening, Closing.NONE, 0
-        return opening, Closing.STRICT_STOP if end[1] else Closing.EXCLAMATION, 0
+        return opening, Closing.GUARDED_STOP if end[1] else Closing.STOP, 0
 
     def cuts(self, text: str) -> list[int]:
         return [] if text.isascii() else [found.end() for found in _UNSPACED_END.finditer(text)]

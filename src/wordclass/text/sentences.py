@@ -21,44 +21,37 @@ class Opening:
     CAPITAL = 1
     STARTER = 2  # a word that has a capital only where a sentence starts, such as "The"
     DIGIT = 3
-    ITEM = 4  # "2." or "b)"
-    BRACKET = 5  # an aside in lower case or a citation
+    ITEM = 4  # "2.", "b)" or a ruled line
+    ADDRESS = 5  # a URL or an e-mail address
     SYMBOL = 6
-    TRAILER = 7  # belongs to what came before: a comma, a closing bracket, an emoticon
-    RULE = 8  # "-----"
+    TRAILER = 7  # belongs to what came before: a comma, a closing bracket, an emoticon, "[1]"
 
 
 class Closing:
     NONE = 0
-    STOP = 1
-    EXCLAMATION = 2  # or question
-    QUOTED = 3  # either of those two, inside a quotation mark or a bracket
-    ELLIPSIS = 4
-    ABBREVIATION = 5
-    ITEM = 6  # "2.", which is a number and a stop unless it opens the sentence
-    EMOTICON = 7
-    STRICT_STOP = 8  # in text that is trusted to start its sentences with capitals
-    RULE = 9
-    WORD = 10  # no punctuation, but a word that could be a sentence's last
-    COLON = 11
+    STOP = 1  # or a question mark, or an exclamation mark
+    GUARDED_STOP = 2  # one that lower case overrules, as it does in: "Why?" she asked
+    PAUSE = 3  # an ellipsis, an emoticon, a ruled line, an address, "[1]", "etc."
+    ABBREVIATION = 4
+    LABEL = 5  # an abbreviation if a number follows, and otherwise a word: "No."
+    ITEM = 6  # "2."
 
 
 _CAPITALS = [Opening.CAPITAL, Opening.STARTER]
-_FRESH = [*_CAPITALS, Opening.DIGIT, Opening.ITEM, Opening.SYMBOL, Opening.RULE]
+_FRESH = [*_CAPITALS, Opening.DIGIT, Opening.ITEM, Opening.ADDRESS, Opening.SYMBOL]
 _ENDS_BEFORE = {
-    Closing.STOP: [*_FRESH, Opening.LOWER, Opening.BRACKET],
-    Closing.EXCLAMATION: [*_FRESH, Opening.LOWER, Opening.BRACKET],
-    Closing.QUOTED: _FRESH,
-    Closing.ELLIPSIS: [*_CAPITALS, Opening.ITEM, Opening.RULE],
+    Closing.STOP: [*_FRESH, Opening.LOWER],
+    Closing.GUARDED_STOP: _FRESH,
+    Closing.PAUSE: [*_CAPITALS, Opening.ITEM, Opening.ADDRESS],
     Closing.ABBREVIATION: [Opening.STARTER],
+    Closing.LABEL: _CAPITALS,
     Closing.ITEM: _CAPITALS,
-    Closing.EMOTICON: _CAPITALS,
-    Closing.STRICT_STOP: _FRESH,
-    Closing.RULE: _CAPITALS,
 }
-_ENDS = np.zeros((16, 16), np.bool_)  # [closing, opening]
+_ENDS = np.zeros((8, 8), np.bool_)  # [closing, opening]
 for _closing, _openings in _ENDS_BEFORE.items():
     _ENDS[_closing, _openings] = True
+_MAY_NUMBER = np.zeros(8, np.bool_)  # [closing]
+_MAY_NUMBER[[Closing.ITEM, Closing.ABBREVIATION]] = True
 
 
 def sentence_bounds(
@@ -73,10 +66,11 @@ def sentence_bounds(
     """
     starts = chunks.starts
     opens = certain.copy()
-    opens[1:-1] |= _ENDS.take(closings[:-1] * 16 + openings[1:])
+    opens[1:-1] |= _ENDS.take(closings[:-1] * 8 + openings[1:])
     if len(starts) > MOST_CHUNKS or starts[-1] >= MOST_CHARACTERS:
         _cut_long_sentences(starts, opens)
-    for item in (closings[:-1] == Closing.ITEM).nonzero()[0].tolist():
+    # A list item's number or letter is no sentence on its own.
+    for item in _MAY_NUMBER.take(closings[:-1]).nonzero()[0].tolist():
         if opens[item] and starts[item + 1] - starts[item] < MOST_CHARACTERS:
             opens[item + 1] = certain[item + 1]
     return opens.nonzero()[0]

@@ -28,7 +28,9 @@ LAYOUTS = {"text": (2, 2), "paragraphs": (1, 1), "lines": (1, 2)}
 
 CACHE_BYTES = 40 << 20
 BATCH_CHARACTERS = 80_000
-MOST_HELD = 10_000_000  # characters of one word, or of one line in the layout "lines"
+# What a stream must hold whole, in characters.
+LONGEST_WORD = 10_000_000
+LONGEST_LINE = 1_000_000  # in the layout "lines", where it is one sentence
 
 
 def _rules(name: str) -> type[Rules]:
@@ -65,7 +67,7 @@ class Tokenizer:
             raise InputError(f"there is no layout {layout!r}; choose from {', '.join(LAYOUTS)}")
         sentence_breaks, paragraph_breaks = LAYOUTS[layout]
         codes = code_points(text)
-        chunks = find_chunks(text, codes, self._rules.phrases(text), self._rules.cuts(text))
+        chunks = find_chunks(text, codes, self._rules.phrases.find(text), self._rules.cuts(text))
         if not len(chunks.starts):
             none, flags = chunks.starts, np.zeros(0, np.bool_)
             return Spans(text, codes, none, none, flags, np.zeros(1, np.int64), flags), chunks
@@ -96,27 +98,36 @@ class Tokenizer:
             size += len(piece)
             if size < wanted:
                 continue
-            spans, chunks = self._split("".join(held), layout)
-            spans.opens_paragraph[:1] = opens_paragraph
+            spans, chunks = self._split_held(held, layout, opens_paragraph)
             settled = self._count_settled(spans, chunks)
             if settled:
                 opens_paragraph = bool(spans.opens_paragraph[settled])
                 yield _first_sentences(spans, settled)
             rest = _rest(spans, settled, layout)
-            if len(rest) > MOST_HELD:
-                raise _too_long(rest, layout)
-            # Doubling keeps the time linear while a long sentence is split again and again.
+            # Waiting for twice as much keeps the time linear while a sentence keeps growing.
             held, size = [rest], len(rest)
-            wanted = max(BATCH_CHARACTERS, min(2 * size, MOST_HELD + 1))
-        spans = self.split("".join(held), layout)
-        spans.opens_paragraph[:1] = opens_paragraph
+            wanted = max(BATCH_CHARACTERS, size + min(size, LONGEST_WORD // 4))
+        spans, _ = self._split_held(held, layout, opens_paragraph)
         if len(spans.starts):
             yield spans
 
+    def _split_held(self, held: list[str], layout: str, opens: bool) -> tuple[Spans, Chunks]:
+        spans, chunks = self._split("".join(held), layout)
+        spans.opens_paragraph[:1] = opens
+        if layout == "lines":
+            starts, ends = spans.starts[spans.bounds[:-1]], spans.ends[spans.bounds[1:] - 1]
+            for start in starts[ends - starts > LONGEST_LINE]:
+                raise _long_line(spans.text[start:])
+        elif len(spans.text) > LONGEST_WORD:
+            for start in chunks.starts[chunks.ends - chunks.starts > LONGEST_WORD]:
+                raise InputError(
+                    f"the word that starts {spans.text[start : start + 30]!r} has more than "
+                    f"{LONGEST_WORD:,} characters. Remove it, or put spaces in it"
+                )
+        return spans, chunks
+
     def _count_settled(self, spans: Spans, chunks: Chunks) -> int:
         """How many sentences no later text can change: the chunk after them is surely whole."""
-        if not len(chunks.starts):
-            return 0
         sure = len(spans.text) - self._rules.longest_kept - 2 * LONGEST_JOINER
         whole = chunks.ends.searchsorted(sure)
         if not whole:
@@ -153,17 +164,13 @@ def _rest(spans: Spans, settled: int, layout: str) -> str:
         breaks = re.sub(f"[^{LINE_BREAKS}]+", " ", gap)[:8]  # enough to hold two, if there are
         if layout != "lines" or breaks != " ":  # else the space may be inside a sentence
             gap = " " * MOST_CHARACTERS + breaks
+        elif len(gap) > LONGEST_LINE:
+            raise _long_line(words)
     return words + gap
 
 
-def _too_long(text: str, layout: str) -> InputError:
-    start = f"that starts {text[:30]!r}"
-    if layout == "lines":
-        return InputError(
-            f"the line {start} has more than {MOST_HELD:,} characters, too many for one sentence. "
-            "Read it as 'text' or 'paragraphs', which find the sentences"
-        )
+def _long_line(line: str) -> InputError:
     return InputError(
-        f"the sentence {start} has a word of about {MOST_HELD:,} characters or more. "
-        "Is this text? Remove the word, or put spaces in it"
+        f"the line that starts {line[:30]!r} has more than {LONGEST_LINE:,} characters, too many "
+        "for one sentence. Read it as 'text' or 'paragraphs', which find the sentences"
     )
