@@ -1,0 +1,89 @@
+"""wordclass compare"""
+
+import json
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from wordclass.cli import options
+from wordclass.evaluation import compare
+from wordclass.evaluation.plot import check_drawable
+from wordclass.files import as_path
+from wordclass.formats import read_corpus
+
+
+def _models(text: str) -> list[str]:
+    return [text] if as_path(text).is_file() else text.replace(",", " ").split()
+
+
+def _shares(text: str) -> list[float]:
+    try:
+        return [float(share) for share in text.split(",")]
+    except ValueError:
+        raise ArgumentTypeError(f"expected shares such as 0.1,0.5, not {text!r}") from None
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="the tagged corpus to train on or, if no model needs training, to score",
+    )
+    parser.add_argument(
+        "-m",
+        "--model",
+        dest="models",
+        type=_models,
+        action="extend",
+        required=True,
+        metavar="MODEL",
+        help="a preset, a model file or en; repeat it, or separate several with commas",
+    )
+    parser.add_argument("--dev", metavar="FILE", help="chooses each training's best epoch")
+    parser.add_argument(
+        "--test", metavar="FILE", help="what to score (default: --dev, else a tenth held out)"
+    )
+    parser.add_argument(
+        "--seeds",
+        type=options.positive,
+        default=3,
+        metavar="N",
+        help="how many times to train each preset (default: 3)",
+    )
+    parser.add_argument(
+        "--shares",
+        type=_shares,
+        default=(),
+        help="also train once on each of these shares of the corpus, such as 0.1,0.5",
+    )
+    parser.add_argument(
+        "--column",
+        type=str.lower,
+        choices=("upos", "xpos"),
+        help="what to rank the models by (default: upos if all have it)",
+    )
+    parser.add_argument("--keep", metavar="FOLDER", help="save the trained models here")
+    parser.add_argument("--plot", metavar="FILE", help="draw the results, as .png, .svg or .pdf")
+    parser.add_argument("--json", action="store_true", help="print every figure as JSON")
+    options.add_reading(parser)
+
+
+def run(arguments: Namespace) -> None:
+    if arguments.plot:
+        check_drawable(arguments.plot)
+    corpus, dev, test = (
+        part and read_corpus(part, **options.reading(arguments))
+        for part in (arguments.files, arguments.dev, arguments.test)
+    )
+    comparison = compare(
+        arguments.models,
+        corpus,
+        dev=dev,
+        test=test,
+        seeds=arguments.seeds,
+        shares=arguments.shares,
+        column=arguments.column,
+        keep=arguments.keep,
+    )
+    print(json.dumps(comparison.to_dict(), indent=2) if arguments.json else comparison, flush=True)
+    if arguments.plot:
+        comparison.plot(arguments.plot)

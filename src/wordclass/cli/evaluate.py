@@ -1,0 +1,65 @@
+"""wordclass evaluate"""
+
+import json
+from argparse import ArgumentParser, Namespace
+
+from wordclass.cli import options
+from wordclass.errors import InputError
+from wordclass.evaluation import evaluate
+from wordclass.files import check_writable, replacing
+from wordclass.formats import read_corpus
+from wordclass.formats.catalogue import TAGGED, format_of
+from wordclass.tagsets import TAGSETS
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("gold", nargs="+", metavar="GOLD", help="tagged files or folders")
+    options.add_model(parser)
+    parser.add_argument(
+        "--raw",
+        action="store_true",
+        help="start from the corpus's text, and score words and sentences too, as udeval does",
+    )
+    parser.add_argument(
+        "--predicted", metavar="FILE", help="score this output of any tagger, in place of a model"
+    )
+    parser.add_argument(
+        "--predicted-from",
+        type=str.lower,
+        choices=TAGGED,
+        metavar="FORMAT",
+        help="that output's format (default: as its extension says, else as --from does)",
+    )
+    parser.add_argument(
+        "--tagset",
+        type=str.lower,
+        choices=TAGSETS,
+        help="score only these tags (default: every column that both sides have)",
+    )
+    parser.add_argument("--json", action="store_true", help="print every figure as JSON")
+    parser.add_argument(
+        "--html",
+        metavar="FILE",
+        help="also write a page with a confusion matrix and the errors in context",
+    )
+    options.add_reading(parser)
+
+
+def run(arguments: Namespace) -> None:
+    reading, predicted = options.reading(arguments), arguments.predicted
+    if predicted and (arguments.model != "en" or arguments.lexicon):
+        raise InputError("--predicted takes the place of a model: drop it, or -m and --lexicon")
+    if arguments.html:
+        check_writable(arguments.html)
+    output = None
+    if predicted:
+        format = arguments.predicted_from or format_of(predicted) or arguments.format
+        if not format:
+            raise InputError(f"{predicted}: no extension names its format. Give --predicted-from")
+        output = read_corpus(predicted, **reading | {"format": format})
+    tagger = output or options.tagger(arguments)
+    scores = evaluate(tagger, arguments.gold, raw=arguments.raw, tagset=arguments.tagset, **reading)
+    if arguments.html:
+        with replacing(arguments.html) as draft:
+            draft.write_text(scores.to_html(), encoding="utf-8")
+    print(json.dumps(scores.to_dict(), indent=2) if arguments.json else scores)

@@ -1,0 +1,168 @@
+"""Finds which predicted word answers which gold word, by the rules of the UD scorer, `udeval`.
+
+Both sides spell the same characters once spaces are gone. Two words match if they cover the same
+ones; inside a multiword token, whose words have no place of their own, if they are spelt alike.
+"""
+
+import unicodedata
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from os.path import commonprefix
+from typing import NoReturn
+
+from wordclass.batch import COLUMNS
+from wordclass.document import Sentence, Token, sentence_from
+from wordclass.errors import InputError
+from wordclass.evaluation.surface import surface_tokens
+
+Span = tuple[int, int]
+
+# Taggers in the Penn Treebank's tradition respell these.
+_RESPELT = dict.fromkeys(("``", "''", "“", "”"), '"') | dict(
+    zip(("-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"), "()[]{}", strict=True)
+)
+
+
+@dataclass(slots=True)
+class Answer:
+    """What a tagger made of one gold sentence."""
+
+    gold: Sentence
+    predicted: Sentence  # a word for each gold word
+    confidences: list[float | None]
+    missed: Sequence[int] = ()  # the gold words that no predicted word matches
+    strays: Sentence | None = None  # the predicted words that match no gold word
+    sentences_predicted: int = 1
+    sentence_found: bool = True
+
+
+def word_for_word(gold: Sentence, predicted: Sentence) -> Answer:
+    return Answer(gold, predicted, [token.confidence for token in predicted])
+
+
+def answers(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator[Answer]:
+    """Holds only the stretch between two places where both sides end a sentence."""
+    golds, guesses = filter(None, gold), filter(None, predicted)
+    number = 0
+    for sentence in golds:
+        number += 1
+        guess = next(guesses, None)
+        if guess and (sentence.words == guess.words or _spelling(sentence) == _spelling(guess)):
+            yield word_for_word(sentence, guess)
+            continue
+        ours, theirs = _Side(), _Side()
+        ours_ahead, theirs_ahead = ours.add(sentence), theirs.add(guess) if guess else ""
+        while ours_ahead or theirs_ahead:
+            agreed = len(commonprefix([ours_ahead, theirs_ahead]))  # noqa: RUF071
+            ours_ahead, theirs_ahead = ours_ahead[agreed:], theirs_ahead[agreed:]
+            if ours_ahead and not theirs_ahead and (more := next(guesses, None)):
+                theirs_ahead = theirs.add(more)
+            elif theirs_ahead and not ours_ahead and (more := next(golds, None)):
+                ours_ahead = ours.add(more)
+                number += 1
+            elif ours_ahead or theirs_ahead:
+                _differ(number, ours_ahead, theirs_ahead)
+        yield from _stretch(ours, theirs)
+    if extra := next(guesses, None):
+        _differ(number, "", "".join(extra.words))
+
+
+def _spelling(sentence: Sentence) -> list[str]:
+    return [unicodedata.normalize("NFD", _RESPELT.get(word, word)) for word in sentence.words]
+
+
+def _ink(form: str) -> str:
+    """Without the spaces and the invisible marks, which a tokenizer may leave out of its words."""
+    letters = unicodedata.normalize("NFD", "".join(form.split()))
+    return "".join(letter for letter in letters if unicodedata.category(letter) != "Cf")
+
+
+def _differ(number: int, gold: str, predicted: str) -> NoReturn:
+    ours, theirs = (repr(rest[:30]) if rest else "no more text" for rest in (gold, predicted))
+    raise InputError(
+        f"the gold and the predicted text part ways at gold sentence {number}: spaces aside, the "
+        f"gold has {ours} where the prediction has {theirs}. Both must hold the same text"
+    )
+
+
+@dataclass(slots=True)
+class _Side:
+    """One side's part of a stretch. Spans count its characters, spaces aside."""
+
+    sentences: list[Sentence] = field(default_factory=list)
+    sentence_spans: list[Span] = field(default_factory=list)
+    words: list[tuple[Token, Span]] = field(default_factory=list)
+    multiwords: list[Span] = field(default_factory=list)
+
+    def add(self, sentence: Sentence) -> str:
+        """Takes a sentence, and returns its characters."""
+        first = end = self.sentence_spans[-1][1] if self.sentences else 0
+        forms, words = [], iter(sentence)
+        for token in surface_tokens(sentence):
+            forms.append(_ink(token.form))
+            span = end, end + len(forms[-1])
+            end = span[1]
+            self.words += [(next(words), span) for _ in range(token.words)]
+            if token.words > 1:
+                self.multiwords.append(span)
+        self.sentences.append(sentence)
+        self.sentence_spans.append((first, end))
+        return "".join(forms)
+
+    def grouped(self, regions: list[Span]) -> dict[Span, list[Token]]:
+        """The words, by the region that holds them, or else by their own span."""
+        groups = defaultdict(list)
+        for word, (start, end) in self.words:
+            last = bisect_right(regions, start, key=lambda region: region[0]) - 1
+            inside = last >= 0 and end <= regions[last][1]
+            groups[regions[last] if inside else (start, end)].append(word)
+        return groups
+
+
+def _merged(spans: list[Span]) -> list[Span]:
+    regions: list[Span] = []
+    for start, end in sorted(spans):
+        if regions and start < regions[-1][1]:
+            regions[-1] = regions[-1][0], max(end, regions[-1][1])
+        else:
+            regions.append((start, end))
+    return regions
+
+
+def _matches(gold: _Side, predicted: _Side) -> Iterator[tuple[Token, Token]]:
+    regions = _merged(gold.multiwords + predicted.multiwords)
+    guesses = predicted.grouped(regions)
+    for span, ours in gold.grouped(regions).items():
+        theirs = guesses.get(span, [])
+        if len(ours) == len(theirs) == 1:
+            yield ours[0], theirs[0]
+            continue
+        first, second = ([word.text.lower() for word in words] for words in (ours, theirs))
+        for i, j, size in SequenceMatcher(None, first, second).get_matching_blocks():
+            yield from zip(ours[i : i + size], theirs[j : j + size], strict=True)
+
+
+def _gathered(words: Sequence[Token | None]) -> Sentence:
+    upos, xpos, feats = ([word and getattr(word, name) for word in words] for name in COLUMNS)
+    return sentence_from([word.text if word else "" for word in words], upos, xpos, feats)
+
+
+def _stretch(gold: _Side, predicted: _Side) -> Iterator[Answer]:
+    """The first gold sentence answers for whatever the tagger added to the stretch."""
+    match = dict(_matches(gold, predicted))
+    matched, spans = set(match.values()), set(predicted.sentence_spans)
+    strays = _gathered([word for word, _ in predicted.words if word not in matched])
+    for place, sentence in enumerate(gold.sentences):
+        guesses = [match.get(word) for word in sentence]
+        yield Answer(
+            sentence,
+            _gathered(guesses),
+            [guess.confidence if guess else None for guess in guesses],
+            missed=[index for index, guess in enumerate(guesses) if not guess],
+            strays=None if place else strays,
+            sentences_predicted=0 if place else len(predicted.sentences),
+            sentence_found=gold.sentence_spans[place] in spans,
+        )

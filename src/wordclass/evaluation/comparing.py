@@ -1,0 +1,209 @@
+"""Trains or loads several models, and scores them all on the same sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import wordclass
+from wordclass.document import Sentence
+from wordclass.errors import ArgumentTypeError, FileAccessError, InputError
+from wordclass.evaluation.comparison import Comparison, Difference, Row
+from wordclass.evaluation.contest import Contest, Keywords
+from wordclass.evaluation.statistics import interval_and_p, resampled_accuracies
+from wordclass.files import PathLike, as_path, check_writable
+from wordclass.formats.reading import Corpus, read_corpus
+from wordclass.tagger import Tagger
+
+Model = Tagger | PathLike | Keywords
+
+_HELD_OUT = 10  # one block of sentences in this many
+_BLOCK = 20  # sentences; neighbours share their rare words, so they stay together
+
+
+def compare(
+    models: Iterable[Model] | Mapping[str, Model],
+    corpus: Corpus,
+    *,
+    dev: Corpus | None = None,
+    test: Corpus | None = None,
+    seeds: int = 3,
+    shares: Sequence[float] = (),
+    column: str | None = None,
+    keep: PathLike | None = None,
+    format: str | None = None,
+    progress: bool = True,
+    **settings: Any,
+) -> Comparison:
+    """Trains or loads each model, scores them on the same sentences, and tests the differences.
+
+    Args:
+        models: presets' names, model files, "en", Taggers, or dicts of `train`'s keywords.
+            Give a dict of them to choose their names.
+        corpus: what to train on. If no model needs training, what to score on.
+        dev: the sentences that choose each training's best epoch.
+        test: what to score on. Without it `dev` is scored, or else a tenth held out of `corpus`.
+        seeds: how many times to train each model, with seeds from 1.
+        shares: also train once on each of these shares of `corpus`, such as (0.1, 0.5).
+        column: the column that ranks the models; by default "upos" if all have it, else "xpos".
+        keep: a folder to save the trained models in.
+        format: the corpora's format, where their extensions do not say it.
+        progress: whether to report on stderr.
+        settings: passed to `train` for every model, such as `vectors` or `epochs`.
+    """
+    _check_numbers(seeds, shares)
+    entrants = {name: _resolved(model, settings) for name, model in _named(models).items()}
+    trains = any(isinstance(model, dict) for model in entrants.values())
+    if not trains and (unused := [*settings, *["shares"] * bool(shares), *["keep"] * bool(keep)]):
+        raise InputError(f"{unused[0]} is for training, but all these models are trained already")
+    training, tuning, scored = (
+        None if part is None else list(filter(None, read_corpus(part, format)))
+        for part in (corpus, dev, test)
+    )
+    notes = []
+    if not training:
+        raise InputError("the corpus has no sentences")
+    if scored is None and tuning is not None:
+        scored = tuning
+        notes += ["The dev part is scored, and it chose each best epoch: scores run high."] * trains
+    elif scored is None and trains:
+        training, scored = _held_out(training)
+        notes.append("A tenth of the corpus was held out of training here, and is scored.")
+    elif scored is None:
+        scored = training
+    column = _main_column(column, entrants.values(), training, scored)
+    contest = Contest(training, tuning, scored, column, _folder(keep), progress)
+    results = [
+        contest.loaded(name, model)
+        if isinstance(model, Tagger)
+        else contest.trained(name, model, seeds, shares)
+        for name, model in entrants.items()
+    ]
+    rows = [row for row, _ in results]
+    differences = _differences(rows, [right for _, right in results], contest.labelled)
+    if len(rows) > 1 and any(isinstance(model, Tagger) for model in entrants.values()):
+        notes.append("Each model's own training data decides which words are unseen or ambiguous.")
+    return Comparison(column, int(contest.labelled.sum()), rows, differences, notes + contest.notes)
+
+
+def _check_numbers(seeds: int, shares: Sequence[float]) -> None:
+    if not isinstance(seeds, int) or seeds < 1:
+        raise InputError(f"seeds must be a count of runs, 1 or more, not {seeds!r}")
+    if not isinstance(shares, Sequence) or not all(
+        isinstance(share, int | float) and 0 < share <= 1 for share in shares
+    ):
+        raise InputError(f"shares must be a list of numbers above 0 and up to 1, not {shares!r}")
+
+
+def _named(models: Iterable[Model] | Mapping[str, Model]) -> Mapping[str, Model]:
+    if isinstance(models, str) or not isinstance(models, Iterable):
+        raise ArgumentTypeError(f"models must be a list or a dict, not {type(models).__name__}")
+    if not isinstance(models, Mapping):
+        listed, models = list(models), {}
+        names = [_name(model, number) for number, model in enumerate(listed, 1)]
+        for number, (name, model) in enumerate(zip(names, listed, strict=True), 1):
+            models[name if names.count(name) == 1 else f"{name} ({number})"] = model
+    if not models:
+        raise InputError("there are no models to compare")
+    return models
+
+
+def _name(model: Model, number: int) -> str:
+    if isinstance(model, dict):
+        changes = [f"{key}={value}" for key, value in model.items() if key != "preset"]
+        return " ".join([str(model.get("preset", "default")), *changes])
+    path = model._model.path if isinstance(model, Tagger) else as_path(model)
+    return Path(path).name.removesuffix(".safetensors") if path else f"model {number}"
+
+
+def _resolved(model: Model, settings: Keywords) -> Tagger | Keywords:
+    """A tagger, or keywords for `train` whose preset and settings are known to be sound."""
+    from wordclass.training.settings import PRESETS
+
+    if isinstance(model, Tagger):
+        return model
+    if isinstance(model, str) and model in PRESETS:
+        model = {"preset": model}
+    if isinstance(model, dict):
+        keywords = settings | model
+        _check_keywords(keywords)
+        return keywords
+    if model != "en" and not as_path(model).exists():
+        raise InputError(
+            f"{model} is neither a model file nor a preset. The presets are {', '.join(PRESETS)}"
+        )
+    return wordclass.load(model)
+
+
+def _check_keywords(keywords: Keywords) -> None:
+    if "seed" in keywords:
+        raise InputError("compare chooses the seeds: give their number as seeds")
+
+
+def _held_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
+    if len(sentences) < _HELD_OUT:
+        raise InputError(
+            f"{len(sentences)} sentences are too few to hold some out: give a test part"
+        )
+    block = max(1, min(_BLOCK, len(sentences) // (10 * _HELD_OUT)))
+    parts: tuple[list[Sentence], list[Sentence]] = [], []
+    for number, sentence in enumerate(sentences):
+        parts[number // block % _HELD_OUT == _HELD_OUT - 1].append(sentence)
+    return parts
+
+
+def _main_column(
+    wanted: str | None,
+    models: Iterable[Tagger | Keywords],
+    training: list[Sentence],
+    scored: list[Sentence],
+) -> str:
+    def labelled(sentences: list[Sentence]) -> list[str]:
+        return [n for n in ("upos", "xpos") if any(any(getattr(s, n) or ()) for s in sentences)]
+
+    shared, trainable = labelled(scored), labelled(training)
+    if not shared:
+        raise InputError("the sentences to score have no tags: compare needs a tagged corpus")
+    for model in models:
+        own = model.columns if isinstance(model, Tagger) else model.get("columns") or trainable
+        shared = [name for name in shared if name in own]
+    if not shared or wanted not in (None, *shared):
+        raise InputError(
+            f"the models cannot be ranked by {wanted or 'upos or xpos'}: the columns that they "
+            f"and the corpus all have are {', '.join(shared) or 'none'}"
+        )
+    return wanted or shared[0]
+
+
+def _folder(keep: PathLike | None) -> Path | None:
+    if keep is None:
+        return None
+    try:
+        as_path(keep).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileAccessError(f"{keep}: cannot be made a folder: {error.strerror}") from None
+    check_writable(as_path(keep) / "model.safetensors")
+    return as_path(keep)
+
+
+def _differences(
+    rows: list[Row], right: list[NDArray[np.int64]], words: NDArray[np.int64]
+) -> list[Difference]:
+    if len(rows) < 2:
+        return []
+    draws = resampled_accuracies(right, words)  # [models, draws]
+    ranking = sorted(range(len(rows)), key=lambda number: -rows[number].accuracy)
+    differences = []
+    for better, worse in combinations(ranking, 2):
+        interval, p = interval_and_p(draws[better] - draws[worse])
+        names, points = (
+            (rows[better].model, rows[worse].model),
+            rows[better].accuracy - rows[worse].accuracy,
+        )
+        differences.append(Difference(*names, points, interval, p, real=p < 0.05))
+    return differences

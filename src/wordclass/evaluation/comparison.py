@@ -1,0 +1,123 @@
+"""What `compare` returns. Accuracies are in per cent, and means over the seeds."""
+
+from dataclasses import asdict, dataclass
+from statistics import stdev
+from typing import Any
+
+from wordclass.evaluation.report import figure, lined_up, noted, title
+from wordclass.files import PathLike
+
+
+@dataclass(frozen=True)
+class Row:
+    """One model's results. Those of `accuracy`, `unseen` and `ambiguous` are in the main column."""
+
+    model: str
+    accuracy: float
+    by_seed: list[float]
+    upos: float | None
+    xpos: float | None
+    feats: float | None
+    unseen: float | None
+    ambiguous: float | None
+    words_per_second: float
+    bytes: int
+    training_seconds: float | None  # None for a model that came trained
+    by_epoch: list[tuple[float, float]]  # (epoch, accuracy of all columns on the dev part)
+    by_share: list[tuple[float, float]]  # (share of the training data, accuracy), first seed
+
+
+@dataclass(frozen=True)
+class Difference:
+    """By how many points one model beats another, and whether that is more than chance."""
+
+    better: str
+    worse: str
+    points: float
+    interval: tuple[float, float]
+    p: float
+    real: bool  # p < 0.05
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """Several models' results on one corpus. Print it for the table.
+
+    Attributes:
+        column: The main column, which the models are ranked by.
+        words: How many words were scored.
+        rows: The results of each model, in the order given.
+        differences: A paired bootstrap of each pair of models.
+        notes: What to know before trusting the figures.
+    """
+
+    column: str
+    words: int
+    rows: list[Row]
+    differences: list[Difference]
+    notes: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything, ready for `json.dumps`."""
+        return asdict(self)
+
+    def plot(self, path: PathLike) -> None:
+        """Draws accuracy, its costs and the learning curves, to a .png, .svg or .pdf file."""
+        from wordclass.evaluation.plot import draw
+
+        draw(self, path)
+
+    def __str__(self) -> str:
+        heading = f"Accuracy on {self.words:,} words, in per cent."
+        if any(len(row.by_seed) > 1 for row in self.rows):
+            heading += " Means over the seeds, and their standard deviation (sd)."
+        blocks = [heading, *noted(self.notes), self._results(), self._shares(), self._verdicts()]
+        return "\n\n".join(filter(None, blocks))
+
+    def __repr__(self) -> str:
+        shown = [f"{row.model}={row.accuracy:.2f}" for row in self.rows]
+        return f"Comparison({self.column}: {', '.join(shown)})"
+
+    def _results(self) -> str:
+        others = [
+            name
+            for name in ("upos", "xpos", "feats")
+            if name != self.column and any(getattr(row, name) is not None for row in self.rows)
+        ]
+        scores = [title(self.column), "sd", "unseen", "ambiguous", *map(title, others)]
+        table = [["model", *scores, "words/s", "MB", "training"]]
+        for row in self.rows:
+            spread = stdev(row.by_seed) if len(row.by_seed) > 1 else None
+            shares = row.accuracy, spread, row.unseen, row.ambiguous
+            table.append(
+                [
+                    row.model,
+                    *map(figure, (*shares, *(getattr(row, name) for name in others))),
+                    f"{round(row.words_per_second, -3):,.0f}",
+                    f"{row.bytes / 1e6:.1f}",
+                    "-" if row.training_seconds is None else f"{row.training_seconds:.0f} s",
+                ]
+            )
+        return lined_up(table)
+
+    def _shares(self) -> str:
+        if not (rows := [row for row in self.rows if row.by_share]):
+            return ""
+        header = ["training data", *(f"{100 * share:g}%" for share, _ in rows[0].by_share)]
+        return lined_up([header, *([r.model, *(figure(a) for _, a in r.by_share)] for r in rows)])
+
+    def _verdicts(self) -> str:
+        best = max(self.rows, key=lambda row: row.accuracy).model
+        table = [
+            [
+                difference.worse,
+                figure(difference.points),
+                " to ".join(map(figure, difference.interval)),
+                f"{difference.p:.3f}",
+                "real" if difference.real else "could be chance",
+            ]
+            for difference in self.differences
+            if difference.better == best
+        ]
+        header = [f"{best} leads", "by", "95% interval", "p", ""]
+        return lined_up([header, *table], left=(0, 4)) if table else ""

@@ -1,0 +1,153 @@
+"""Trains and measures one model after another, on the same sentences."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import re
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import wordclass
+from wordclass.document import Sentence
+from wordclass.evaluation.comparison import Row
+from wordclass.evaluation.evaluating import evaluate
+from wordclass.evaluation.scores import Scores
+from wordclass.tagger import Tagger
+
+Keywords = dict[str, Any]  # for `train`
+
+_TIMINGS = 3
+
+
+@dataclass
+class _Run:
+    scores: Scores
+    right: list[int]  # for each sentence with labels
+    words_per_second: float
+    bytes: int
+    seconds: float | None = None
+    history: list[dict[str, Any]] = field(default_factory=list)
+
+
+class Contest:
+    """What every model is trained and scored on. It holds one trained model at a time."""
+
+    def __init__(
+        self,
+        training: list[Sentence],
+        dev: list[Sentence] | None,
+        scored: list[Sentence],
+        column: str,
+        folder: Path | None,
+        progress: bool,
+    ) -> None:
+        self._training, self._dev, self._scored = training, dev, scored
+        self._column, self._folder, self._progress = column, folder, progress
+        self._judged = [s for s in scored if any(getattr(s, column) or ())]
+        self.labelled = np.array([sum(map(bool, getattr(s, column))) for s in self._judged])
+        self.notes: list[str] = []
+
+    def loaded(self, name: str, tagger: Tagger) -> tuple[Row, NDArray[np.int64]]:
+        return self._result(name, [self._run(tagger)], [])
+
+    def trained(
+        self, name: str, keywords: Keywords, seeds: int, shares: Sequence[float]
+    ) -> tuple[Row, NDArray[np.int64]]:
+        runs = [self._train(name, keywords, seed) for seed in range(1, seeds + 1)]
+        curve = [
+            (share, runs[0] if share == 1 else self._train(name, keywords, 1, share))
+            for share in (sorted({*shares, 1}) if shares else ())
+        ]
+        return self._result(name, runs, [(share, self._accuracy(run)) for share, run in curve])
+
+    def _train(self, name: str, keywords: Keywords, seed: int, share: float = 1) -> _Run:
+        label = f"{name}, seed {seed}" + f", {100 * share:g}% of the data" * (share < 1)
+        self._say(f"Training {label}")
+        # Each share holds the smaller ones, and the sentences keep their order.
+        order = np.random.default_rng(0).permutation(len(self._training))
+        part = [self._training[i] for i in sorted(order[: max(2, round(share * len(order)))])]
+        started = time.perf_counter()
+        tagger = wordclass.train(
+            part, dev=self._dev, seed=seed, progress=self._progress, **keywords
+        )
+        seconds = time.perf_counter() - started
+        if self._folder:
+            stem = re.sub(r"[^\w.=+-]+", "-", name) + f"-seed{seed}" + f"-{share:g}" * (share < 1)
+            tagger.save(self._folder / f"{stem}.safetensors")
+        run = self._run(tagger)
+        run.seconds = seconds
+        self._say(f"{label}: {self._column.upper()} {self._accuracy(run):.2f}")
+        return run
+
+    def _say(self, message: str) -> None:
+        if self._progress:
+            print(message, file=sys.stderr)
+
+    def _run(self, tagger: Tagger) -> _Run:
+        scores = evaluate(tagger, self._scored)
+        tagged = tagger.tag_sentences(sentence.words for sentence in self._judged)
+        right = [
+            sum(
+                bool(ours) and ours == theirs
+                for ours, theirs in zip(*(getattr(s, self._column) for s in pair), strict=True)
+            )
+            for pair in zip(self._judged, tagged, strict=True)
+        ]
+        size, history = len(tagger._model.to_bytes()), tagger._model.card.get("history", [])
+        return _Run(scores, right, self._speed(tagger), size, history=history)
+
+    def _speed(self, tagger: Tagger) -> float:
+        """Words a second of one thread, at best, for a copy of the tagger that has seen no word."""
+        sentences, seconds = [sentence.words for sentence in self._scored], []
+        # The processor's clock ignores other programs, but on Windows it ticks only every 16 ms.
+        clock = time.perf_counter if os.name == "nt" else time.process_time
+        for _ in range(_TIMINGS):
+            cold = pickle.loads(pickle.dumps(tagger))
+            started = clock()
+            for sentence in cold.tag_sentences(sentences):
+                getattr(sentence, self._column)
+            seconds.append(clock() - started)
+        return sum(map(len, sentences)) / max(min(seconds), 1e-6)
+
+    def _accuracy(self, run: _Run) -> float:
+        return run.scores.columns[self._column].accuracy
+
+    def _result(
+        self, name: str, runs: list[_Run], by_share: list[tuple[float, float]]
+    ) -> tuple[Row, NDArray[np.int64]]:
+        """The model's row, and the words that it got right [seeds, sentences]."""
+        self.notes += [f"{name}: {note}" for note in runs[0].scores.notes]
+        main = [run.scores.columns[self._column] for run in runs]
+        epochs: dict[float, list[float]] = {}
+        for entry in (entry for run in runs if run.seconds is not None for entry in run.history):
+            epochs.setdefault(entry["epoch"], []).append(entry["dev_accuracy"])
+        row = Row(
+            model=name,
+            accuracy=fmean(column.accuracy for column in main),
+            by_seed=[column.accuracy for column in main],
+            upos=_mean(run.scores.upos for run in runs),
+            xpos=_mean(run.scores.xpos for run in runs),
+            feats=_mean(run.scores.feats for run in runs),
+            unseen=_mean(column.unseen for column in main),
+            ambiguous=_mean(column.ambiguous for column in main),
+            words_per_second=fmean(run.words_per_second for run in runs),
+            bytes=runs[0].bytes,
+            training_seconds=_mean(run.seconds for run in runs),
+            by_epoch=[(epoch, fmean(accuracies)) for epoch, accuracies in epochs.items()],
+            by_share=by_share,
+        )
+        return row, np.array([run.right for run in runs])
+
+
+def _mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None

@@ -1,0 +1,123 @@
+"""Scores a tagger, or its output, against a gold corpus, in one pass."""
+
+import os
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, tee
+from typing import Any
+
+from wordclass import tagsets
+from wordclass.batch import COLUMNS
+from wordclass.document import Sentence, Tags, sentence_from, sentences_of
+from wordclass.errors import ArgumentTypeError, InputError
+from wordclass.evaluation.alignment import Answer, answers, word_for_word
+from wordclass.evaluation.scorer import Scorer
+from wordclass.evaluation.scores import Scores
+from wordclass.evaluation.surface import raw_text, records_spacing
+from wordclass.files import PathLike
+from wordclass.formats import expand, read_corpus
+from wordclass.formats.reading import Corpus, as_sentence
+from wordclass.tagger import Tagger, load
+
+_LOOK_AHEAD = 1000  # sentences read to learn which columns a file has
+
+
+def evaluate(
+    tagger: Tagger | PathLike | Iterable[Sentence],
+    corpus: Corpus,
+    *,
+    raw: bool = False,
+    tagset: str | None = None,
+    format: str | None = None,
+    **options: Any,
+) -> Scores:
+    """Scores a tagger against a gold corpus. Print the result for a report.
+
+    Args:
+        tagger: a Tagger, a model to load, or any tagger's output, such as `read("out.conllu")`.
+        corpus: the gold corpus: a file, a folder, several files, or Sentences.
+        raw: start from the corpus's text, so that finding words and sentences is scored too.
+        tagset: score only "upos", "xpos", "penn", "universal12" or "wordnet".
+        format: the corpus's format, where its extension does not name it.
+        options: how to read the corpus, as for `read`: `encoding`, `input_tags` and so on.
+    """
+    if tagset not in (None, *tagsets.TAGSETS):
+        raise InputError(f"no tag set {tagset!r}. Choose from: {', '.join(tagsets.TAGSETS)}")
+    if isinstance(tagger, str | os.PathLike):
+        tagger = load(tagger)
+    name, gold = _gold(corpus, format, options)
+    head, gold = _peek(gold)
+    if not head:
+        raise InputError(f"{name} has no sentences to score")
+    if isinstance(tagger, Tagger):
+        scorer = Scorer(name, tagger.columns, tagset, tagger)
+        results = _from_text(tagger, gold) if raw else _from_words(tagger, gold)
+    else:
+        columns, predicted = _output(tagger, raw)
+        scorer = Scorer(name, columns, tagset, None)
+        results = answers(gold, predicted)
+    if raw and not any(map(records_spacing, head)):
+        scorer.notes.append(
+            "The corpus does not record its text, so its words were joined with spaces, which "
+            "makes them easier to find than in real text."
+        )
+    for answer in results:
+        scorer.add(answer)
+    return scorer.scores(raw)
+
+
+def _peek(sentences: Iterable[Sentence]) -> tuple[list[Sentence], Iterator[Sentence]]:
+    rest = filter(None, sentences)
+    head = list(islice(rest, _LOOK_AHEAD))
+    return head, chain(head, rest)
+
+
+def _gold(
+    corpus: Corpus, format: str | None, options: dict[str, Any]
+) -> tuple[str, Iterator[Sentence]]:
+    """The corpus's name, for messages, and its sentences."""
+    given: Any = [corpus] if isinstance(corpus, str | os.PathLike) else corpus
+    if isinstance(given, list | tuple) and given and isinstance(given[0], str | os.PathLike):
+        files = [read_corpus(path, format, **options) for path in expand(given, format)]
+        name = str(given[0]) if len(given) == 1 else "the corpus"
+        return name, chain.from_iterable(map(_with_features, files))
+    return "the corpus", _with_features(read_corpus(corpus, format, **options))
+
+
+def _with_features(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """In a file with features, a sentence without any has "_" for each word: it is labelled."""
+    head, sentences = _peek(sentences)
+    featured = any(sentence.feats for sentence in head)
+    for sentence in sentences:
+        if featured and not sentence.feats:
+            bare: Tags = ["_"] * len(sentence)
+            yield sentence_from(
+                sentence.words, sentence.upos, sentence.xpos, bare, sentence._source
+            )
+        else:
+            yield sentence
+
+
+def _output(sentences: Iterable[Sentence], raw: bool) -> tuple[list[str], Iterator[Sentence]]:
+    """The columns of a tagger's output, and its sentences."""
+    if not isinstance(sentences, Iterable):
+        raise ArgumentTypeError(
+            f"expected a Tagger, or a tagger's output as Sentences, not {type(sentences).__name__}"
+        )
+    if raw:
+        raise InputError("raw text needs a model: an output's own splitting is always scored")
+    head, sentences = _peek(map(as_sentence, sentences))
+    columns = [name for name in COLUMNS if any(any(getattr(s, name) or ()) for s in head)]
+    if not columns:
+        raise InputError("the predicted sentences have no tags")
+    return columns, sentences
+
+
+def _from_words(tagger: Tagger, gold: Iterable[Sentence]) -> Iterator[Answer]:
+    ahead, behind = tee(gold)
+    return map(word_for_word, behind, tagger.tag_sentences(sentence.words for sentence in ahead))
+
+
+def _from_text(tagger: Tagger, gold: Iterable[Sentence]) -> Iterator[Answer]:
+    ahead, behind = tee(gold)
+    batches = tagger._tag_spans(tagger._tokenizer.stream(map(raw_text, ahead)), 1)
+    return answers(behind, chain.from_iterable(map(sentences_of, batches)))

@@ -1,0 +1,109 @@
+"""Scores as plain text, and the tables that the HTML report shares."""
+
+import textwrap
+from collections.abc import Container, Sequence
+
+from wordclass.evaluation.scores import REVIEWED, Column, Confusion, Retrieval, Scores
+from wordclass.formats.style import visible
+from wordclass.formats.terminal import cells
+
+Table = list[list[str]]  # the first row is the header
+
+_TAGS = 60
+_CONFUSIONS = 10
+_CONTEXT = 26  # characters on each side
+
+
+def figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:.2f}"
+
+
+def title(column: str) -> str:
+    return column.upper() if column in ("upos", "xpos", "feats") else column
+
+
+def heading(scores: Scores) -> str:
+    return f"{scores.words:,} words in {scores.sentences:,} sentences. Scores are in per cent."
+
+
+def accuracies(scores: Scores) -> Table:
+    measure = "F1" if scores.splitting else "accuracy"
+    return [["", measure, "95% interval", "unseen", "ambiguous", "whole sentences"]] + [
+        [
+            title(name),
+            figure(column.accuracy),
+            "-".join(map(figure, column.interval)),
+            _of(column.unseen, column.unseen_words),
+            _of(column.ambiguous, column.ambiguous_words),
+            figure(column.whole_sentences),
+        ]
+        for name, column in scores.columns.items()
+    ]
+
+
+def _of(share: float | None, words: int) -> str:
+    return f"{figure(share)} of {words:,}" if words else "-"
+
+
+def retrievals(kind: str, found: dict[str, Retrieval]) -> Table:
+    return [[kind, "precision", "recall", "F1", "gold", "predicted"]] + [
+        [name, *map(figure, (r.precision, r.recall, r.f1)), f"{r.gold:,}", f"{r.predicted:,}"]
+        for name, r in found.items()
+    ]
+
+
+def on_confidence(scores: Scores) -> list[str]:
+    lines = []
+    if (error := scores.calibration_error) is not None:
+        lines.append(f"Expected calibration error: {error:.2f} points.")
+    if (found := scores.errors_in_least_confident) is not None:
+        lines.append(
+            f"The least confident {REVIEWED:.0%} of words hold {found:.1f}% of the errors."
+        )
+    return lines
+
+
+def lined_up(table: Sequence[Sequence[str]], left: Container[int] = (0,)) -> str:
+    """A table as text. The columns numbered in `left` are flush left, the others flush right."""
+    rows = [[visible(cell) for cell in row] for row in table]
+    widths = [max(map(cells, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        for number, cell in enumerate(row):
+            padding = " " * (widths[number] - cells(cell))
+            row[number] = cell + padding if number in left else padding + cell
+    return "\n".join("  ".join(row).rstrip() for row in rows)
+
+
+def noted(notes: list[str]) -> list[str]:
+    return [textwrap.fill(f"Note: {visible(note)}", 96, break_on_hyphens=False) for note in notes]
+
+
+def report(scores: Scores) -> str:
+    blocks = [heading(scores), *noted(scores.notes)]
+    if scores.splitting:
+        blocks.append(lined_up(retrievals("splitting", scores.splitting)))
+    blocks += [lined_up(accuracies(scores)), "\n".join(on_confidence(scores))]
+    for name, column in scores.columns.items():
+        if column.tags:
+            blocks += [_by_tag(title(name), column), _confusions(title(name), column.confusions)]
+    return "\n\n".join(filter(None, blocks))
+
+
+def _by_tag(name: str, column: Column) -> str:
+    rarer = len(column.tags) - _TAGS
+    rest = f"\n... and {rarer:,} rarer tags" if rarer > 0 else ""
+    return lined_up(retrievals(name, column.tags)[: _TAGS + 1]) + rest
+
+
+def _confusions(name: str, confusions: list[Confusion]) -> str:
+    table = [[f"gold {name}", "tagged as", "times", "for example"]]
+    for confusion in confusions[:_CONFUSIONS]:
+        example = confusion.examples[0]
+        before, after = example.before, example.after
+        if len(before) > _CONTEXT:
+            before = before[-_CONTEXT:].partition(" ")[2]
+        if len(after) > _CONTEXT:
+            after = after[:_CONTEXT].rpartition(" ")[0]
+        context = f"{before} [{example.word}] {after}".strip()
+        table.append([confusion.gold, confusion.predicted, f"{confusion.count:,}", context])
+    return lined_up(table, left=(0, 1, 3)) if confusions else ""

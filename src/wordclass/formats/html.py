@@ -1,0 +1,116 @@
+"""Tagged sentences for reading in a browser or a notebook. Output only, and without scripts."""
+
+import html
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from wordclass.document import Sentence
+from wordclass.formats.style import FAMILIES, PAGE_CSS, UNCERTAIN, WORDS_CSS, families, visible
+from wordclass.tagsets import describe, tags_in
+
+_NOTEBOOK_WORDS = 5000  # a notebook stores its output, and slows down under much more
+
+# The legend is known last, so it is written last, and the grid shows it beside the first lines.
+_LEGEND_CSS = """\
+body.wordclass{display:grid;grid-template-columns:minmax(0,1fr) 19rem;gap:1rem 2.5rem}
+.legend{position:sticky;top:1rem;align-self:start;box-sizing:border-box;max-height:94vh;
+overflow:auto;padding:.9rem 1.1rem;border-radius:.7rem;background:var(--panel)}
+.legend table{width:100%;border-spacing:0}
+.legend td{padding:.12rem 0;font-size:.8rem;vertical-align:baseline}
+.legend td+td{padding-left:.6rem}
+.legend td:last-child{text-align:right;color:var(--faint)}
+.legend .tag{display:block;font-size:.7rem;overflow-wrap:normal}
+.legend p{margin:.7rem 0 0;font-size:.8rem;color:var(--faint)}
+@media (max-width:48rem){body.wordclass{grid-template-columns:minmax(0,1fr);padding:1rem}
+.legend{position:static;order:-1;max-height:30vh}}
+"""
+
+
+def escaped(text: str) -> str:
+    """`text` as it can stand in an element or a quoted attribute."""
+    return html.escape(visible(text))
+
+
+def opening(title: str, css: str) -> str:
+    """A page up to its body. The browser is told to load nothing and run nothing."""
+    return (
+        '<!doctype html>\n<html>\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width,initial-scale=1">\n'
+        '<meta http-equiv="Content-Security-Policy" '
+        "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+        f"<title>{title}</title>\n<style>\n{PAGE_CSS}{css}</style>\n</head>\n"
+    )
+
+
+def page(sentences: Iterable[Sentence], tagset: str | None = None) -> Iterator[str]:
+    """One self-contained page, a sentence at a time."""
+    yield opening("Tagged text", WORDS_CSS + _LEGEND_CSS) + '<body class="wordclass">\n<main>\n'
+    seen: Counter[tuple[str | None, str]] = Counter()
+    predicted = False
+    for sentence in filter(None, sentences):
+        seen.update(zip(tags_in(sentence, tagset), families(sentence), strict=True))
+        predicted = predicted or sentence[0].confidence is not None
+        yield _sentence(sentence, tagset)
+    yield f"</main>\n{_legend(seen, predicted)}</body>\n</html>\n"
+
+
+def fragment(sentences: Sequence[Sentence]) -> str:
+    """The same view for a notebook, whose own styles it leaves alone."""
+    parts, room = [], _NOTEBOOK_WORDS
+    for number, sentence in enumerate(sentences):
+        if room <= 0:
+            parts.append(f"<p>… and {len(sentences) - number:,} more sentences</p>")
+            break
+        parts.append(_sentence(sentence, None))
+        room -= len(sentence)
+    return f'<div class="wordclass"><style>\n{WORDS_CSS}</style>\n{"".join(parts)}</div>'
+
+
+def meaning(tag: str) -> str:
+    described = describe(tag)
+    return described[0] if described else ""
+
+
+def _sentence(sentence: Sentence, tagset: str | None) -> str:
+    words = []
+    shown = zip(sentence, tags_in(sentence, tagset), families(sentence), strict=True)
+    for token, tag, family in shown:
+        tags = dict.fromkeys(filter(None, (tag, token.upos, token.xpos, token.feats)))
+        lines = [f"{own}: {meaning(own)}".removesuffix(": ") for own in tags if own != "_"]
+        classes = f"word {family}"
+        if (confidence := token.confidence) is not None:
+            lines.append(f"confidence {confidence:.1%}")
+            classes += " uncertain" * (confidence < UNCERTAIN)
+        tip = f' data-tip="{"&#10;".join(map(escaped, lines))}"' if lines else ""
+        label = f' <span class="tag">{escaped(tag)}</span>' if tag else ""
+        words.append(f'<span class="{classes}"{tip}><bdi>{escaped(token.text)}</bdi>{label}</span>')
+    return f'<p class="sentence"{_direction(sentence)}>{" ".join(words)}</p>\n'
+
+
+def _direction(sentence: Sentence) -> str:
+    """That of the first letter. dir="auto" would skip the words, in <bdi>, and follow the tags."""
+    kinds = (unicodedata.bidirectional(letter) for word in sentence.words for letter in word)
+    first = next((kind for kind in kinds if kind in ("L", "R", "AL")), "L")
+    return "" if first == "L" else ' dir="rtl"'
+
+
+def _legend(seen: Counter[tuple[str | None, str]], predicted: bool) -> str:
+    counts: Counter[str] = Counter()
+    usual: dict[str, str] = {}
+    for (tag, family), count in seen.most_common():
+        if tag:
+            counts[tag] += count
+            usual.setdefault(tag, family)
+    rows = "".join(
+        f'<tr class="{usual[tag]}"><td><span class="tag">{escaped(tag)}</span></td>'
+        f"<td>{escaped(meaning(tag))}</td><td>{counts[tag]:,}</td></tr>\n"
+        for tag in sorted(counts, key=lambda tag: (FAMILIES.index(usual[tag]), tag))
+    )
+    key = (
+        f'<p class="uncertain"><bdi>Marked</bdi> words are under {UNCERTAIN:.0%} confidence. '
+        "Point at a word for more.</p>"
+    )
+    return (
+        f'<aside class="legend"><table>\n{rows}</table>{key * predicted}</aside>\n' if rows else ""
+    )
