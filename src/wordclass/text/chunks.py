@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
@@ -41,14 +40,16 @@ def find_chunks(
     text: str, codes: NDArray[np.uint32], whole: Iterable[tuple[int, int]], cuts: list[int]
 ) -> Chunks:
     """The spaces inside the ranges `whole` separate nothing, and a chunk also ends at `cuts`."""
-    kinds = _KINDS.take(codes, mode="clip")
     padded = np.zeros(len(codes) + 2, np.bool_)
-    ink = np.equal(kinds, _INK, out=padded[1:-1])
-    rare = (kinds >= _BREAK).nonzero()[0]
-    are_breaks = kinds[rare] == _BREAK
-    breaks = rare[are_breaks]
-    if len(breaks) < len(rare):
-        ink[list(_joiners(text, rare[~are_breaks].tolist()))] = True
+    ink = np.greater(codes, ord(" "), out=padded[1:-1])
+    rare = ((codes < ord(" ")) | (codes > ord("~"))).nonzero()[0]  # only these need the table
+    breaks = rare
+    if len(rare):
+        kinds = _KINDS.take(codes[rare], mode="clip")
+        ink[rare] = kinds == _INK
+        breaks = rare[kinds == _BREAK]
+        if len(invisibles := rare[kinds == _INVISIBLE]):
+            ink[list(_joiners(text, invisibles))] = True
     for start, end in whole:
         ink[start:end] = True
 
@@ -62,21 +63,21 @@ def find_chunks(
     return Chunks(starts, ends, _count_line_breaks(codes, breaks, starts))
 
 
-def _joiners(text: str, invisibles: list[int]) -> Iterator[int]:
+def _joiners(text: str, invisibles: NDArray[np.int64]) -> Iterator[int]:
     """Those of the invisible characters that stand inside a word or an emoji."""
-    pattern, end = re.compile(f"[{_INVISIBLES}]*"), 0
-    for start in invisibles:
-        if start >= end and (run := pattern.match(text, start)):
-            end = run.end()
-            inside = start > 0 and end < len(text) and end - start <= LONGEST_JOINER
-            if inside and _joins(text[start - 1]) and _joins(text[end]):
-                yield from range(start, end)
+    lasts = np.append(np.diff(invisibles) > 1, True)  # of their runs
+    starts, ends = invisibles[np.roll(lasts, 1)], invisibles[lasts] + 1
+    inside = (starts > 0) & (ends < len(text)) & (ends - starts <= LONGEST_JOINER)
+    for start, end in zip(starts[inside].tolist(), ends[inside].tolist(), strict=True):
+        if _joins(text[start - 1]) and _joins(text[end]):
+            yield from range(start, end)
 
 
 def _joins(character: str) -> bool:
     # Emoji are So, Sk or Sm, or unassigned if they are newer than this Python.
     category = unicodedata.category(character)
-    return category[0] in "LMN" or (category[0] == "S" or category == "Cn") and character > "\xff"
+    is_emoji = (category[0] == "S" or category == "Cn") and character > "\xff"
+    return category[0] in "LMN" or is_emoji
 
 
 def _long_cuts(text: str, start: int, end: int) -> Iterator[int]:

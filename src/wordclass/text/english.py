@@ -105,7 +105,7 @@ def _stand_in(grapheme: str) -> str:
 
 
 def _skeleton(chunk: str) -> tuple[str, list[str] | None]:
-    """The chunk with plain apostrophes and one character a grapheme; and these, if any is longer."""
+    """The chunk with plain apostrophes and one character a grapheme; and those, if unusual."""
     if chunk.isascii():
         return chunk, None
     plain = chunk.translate(_PLAIN)
@@ -214,7 +214,7 @@ class English(Rules):
         self._by_outline: dict[bytes, Shape] = {}
 
     def shape(self, chunk: str) -> Shape:
-        """Most new chunks are like an earlier one: "horse," like "cat,", "(big-top" like "(red-hot"."""
+        """Most new chunks are like an earlier one: "horse," like "cat,", "(big" like "(red"."""
         if len(chunk) > 40 or (self._kept and self.keeps_any(chunk)):
             return super().shape(chunk)
         ending = chunk.lstrip(ascii_letters)

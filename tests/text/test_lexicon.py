@@ -1,0 +1,90 @@
+import pickle
+
+import pytest
+from text.splitting import shown
+
+from wordclass.errors import Error, InputError, MissingFileError
+from wordclass.text import TOKENIZERS, Tokenizer
+from wordclass.text.lexicon import read_lexicon
+
+FILE = """# ours
+keep = ["Wi-Fi", "New  York ", ""]
+Abbreviations = ["intl"]
+
+[tags]
+Xerox = "PROPN"
+"go-to" = ["ADJ", "NN VB"]
+"""
+
+
+@pytest.mark.parametrize(
+    "saved", [FILE, "\ufeff" + FILE, FILE.replace("\n", " \r\n"), FILE.strip()], ids=range(4)
+)
+def test_a_file_reads_as_its_dict_does(saved, tmp_path):
+    path = tmp_path / "lexicon.toml"
+    path.write_bytes(saved.encode())
+    lexicon = read_lexicon(path)
+    assert lexicon.keep == ("Wi-Fi", "New York", "Xerox", "go-to")
+    assert lexicon.tags == {"Xerox": ("PROPN",), "go-to": ("ADJ", "NN", "VB")}
+    parts = {"keep": ["Wi-Fi", "New York"], "abbreviations": "intl", "tags": lexicon.tags}
+    assert lexicon == read_lexicon(parts) == pickle.loads(pickle.dumps(lexicon))
+
+
+def test_tags_hold_for_either_spelling_of_an_accent():
+    assert set(read_lexicon({"tags": {"é": "X"}}).tags) == {"é", "e\u0301"}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"\nXerox\tPROPN", "line 2.*TOML"),
+        (b'\nkeep = ["\xe9"]', "line 2: not UTF-8"),
+        (b'Xerox = "PROPN"', "'xerox' is not a part"),
+        (b"keep = [1]", "expected strings"),
+        (b'tags = ["NOUN"]', "each word its tags"),
+        (b"[tags]\nXerox = []", "has no tags"),
+        (b'[tags]\nNode.js = "PROPN"', "put quotes"),
+        (b'keep = ["%s"]' % (b"a" * 201), "over 200"),
+        (b"keep = " + b"[" * 5000, "TOML"),
+    ],
+    ids=range(9),
+)
+def test_a_bad_file_is_named(content, message, tmp_path):
+    path = tmp_path / "mine.toml"
+    path.write_bytes(content)
+    with pytest.raises(Error, match=f"mine.toml.*{message}"):
+        read_lexicon(path)
+
+
+def test_missing_and_huge_files(tmp_path, monkeypatch):
+    path = tmp_path / "mine.toml"
+    with pytest.raises(MissingFileError):
+        read_lexicon(path)
+    monkeypatch.setattr("wordclass.text.lexicon.LARGEST_FILE", 10)
+    path.write_text(FILE)
+    with pytest.raises(InputError, match="at most"):
+        read_lexicon(path)
+
+
+@pytest.mark.parametrize("name", TOKENIZERS)
+def test_kept_strings_are_one_token(name):
+    tokenizer = Tokenizer(name, ["Wi-Fi", "New York", "New York City", "Yahoo!", "café-bar"])
+    spans = tokenizer.split("(Wi-Fi), Wi-Fix New York City, New Yorker Yahoo! cafe\u0301-bar")
+    assert "|".join(spans.words(0, len(spans.starts))) == (
+        "(|Wi-Fi|)|,|Wi|-|Fix|New York City|,|New|Yorker|Yahoo!|cafe\u0301-bar"
+    )
+    assert len(spans.bounds) == 2
+
+
+@pytest.mark.parametrize("name", TOKENIZERS)
+def test_abbreviations_end_no_sentence(name):
+    text = "Intl. Trade and intl. Law"
+    assert shown(text, Tokenizer(name, abbreviations=["intl"])) == text
+    assert shown(text, Tokenizer(name)) == "Intl . | Trade and intl . | Law"
+
+
+def test_kept_strings_break_nothing_else():
+    tokenizer = Tokenizer("english", ["wound", "Wi-Fi", "."])
+    assert shown("See www.a.org/wound now. Wi-Fi's wound's", tokenizer) == (
+        "See www.a.org/wound now . | Wi-Fi+'s wound+'s"
+    )

@@ -1,0 +1,163 @@
+import pickle
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, pairwise, repeat
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from text.splitting import ENGLISH, GENERIC, sentences, shown
+
+from wordclass.errors import InputError
+from wordclass.text import Tokenizer, chunks
+from wordclass.text import sentences as sentence_rules
+from wordclass.text import tokenizer as streaming
+
+LAYOUTS = ["text", "paragraphs", "lines"]
+WITH_LEXICON = Tokenizer("english", ["New York", "St. Louis", "a-b", "end. The"], ["zz"])
+TOKENIZERS = [ENGLISH, GENERIC, WITH_LEXICON]
+INVISIBLE = "\ufeff\u200b\u200d\xad"
+PARTS = [
+    *[" "] * 12,
+    *"\n\r\u2029\0\ud800\u0301😀。.,!'’\"()-@",
+    *INVISIBLE,
+    *["\r\n", "\n\n", " " * 50, "The", "cat", "end.", "1.", "A.", "U.S.", "etc.", "zz.", "can't"],
+    *["New York", "St. Louis", "a-b", "http://a.b", ":)", "[1]", "a,b;" * 9],
+]
+texts = st.integers().map(lambda seed: "".join(Random(seed).choices(PARTS, k=seed % 300)))
+seeded = settings(derandomize=True, max_examples=150, deadline=None)
+
+
+def check_offsets(text, spans):
+    """The tokens are in order, hold no space at an edge, and leave out nothing visible."""
+    assert spans.text == text
+    assert (spans.starts < spans.ends).all()
+    assert spans.bounds[0] == 0
+    assert spans.bounds[-1] == len(spans.starts)
+    assert all(a < b for a, b in pairwise(spans.bounds))
+    assert not spans.continues_word[spans.bounds[:-1]].any()
+    words = spans.words(0, len(spans.starts))
+    assert all(word == word.strip() for word in words)
+    for end, start in zip([0, *spans.ends], [*spans.starts, len(text)], strict=True):
+        assert end <= start
+        assert all(c.isspace() or c in chunks._INVISIBLES + "\u200b" for c in set(text[end:start]))
+
+
+@seeded
+@given(texts | st.text(), st.sampled_from(TOKENIZERS), st.sampled_from(LAYOUTS))
+def test_offsets_are_exact(text, tokenizer, layout):
+    check_offsets(text, tokenizer.split(text, layout))
+
+
+@pytest.mark.parametrize("tokenizer", TOKENIZERS)
+@pytest.mark.parametrize(
+    "unit", ["a.", "a@", "a'", "1,", "👩‍🍳", "🇫", *"a-(\u0301😀\0\ud800 \n\ufeff"], ids=ascii
+)
+def test_long_runs(tokenizer, unit):
+    text = f"So {unit * 7000} ends."
+    check_offsets(text, tokenizer.split(text))
+
+
+def test_a_huge_word_is_one_token():
+    assert ENGLISH.split(f"({'a' * 100_000}).").ends.tolist() == [1, 100_001, 100_002, 100_003]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\x85", "\u2028", " \t\r\n"])
+@pytest.mark.parametrize(
+    ("layout", "expected", "paragraphs"),
+    [
+        ("text", "One . | Two three | Four", [True, False, True]),
+        ("paragraphs", "One . | Two | three | Four", [True, False, True, True]),
+        ("lines", "One . Two | three | Four", [True, False, True]),
+    ],
+)
+def test_layouts(end, layout, expected, paragraphs):
+    text = "\ufeff\nOne. Two\nthree\n\nFour\n".replace("\n", end)
+    assert shown(text, layout=layout) == expected
+    assert ENGLISH.split(text, layout).opens_paragraph.tolist() == paragraphs
+
+
+def test_the_paragraph_separator_ends_a_paragraph():
+    assert shown("one\u2029two") == "one | two"
+
+
+def test_no_words_give_no_sentences():
+    assert ENGLISH.split(" \n\ufeff").bounds.tolist() == [0]
+    assert list(ENGLISH.stream(["", " \n"])) == []
+
+
+def test_unknown_names_are_refused():
+    with pytest.raises(InputError, match="english, generic"):
+        Tokenizer("klingon")
+    with pytest.raises(InputError, match="text, paragraphs, lines"):
+        ENGLISH.split("a", "verse")
+
+
+def test_a_sentence_with_no_end_is_cut_unless_it_is_a_line():
+    text = "on " * 2500
+    assert ENGLISH.split(text).bounds.tolist() == [0, 1000, 2000, 2500]
+    assert ENGLISH.split(text, "lines").bounds.tolist() == [0, 2500]
+
+
+@seeded
+@given(st.lists(texts, max_size=4), st.sampled_from(TOKENIZERS), st.sampled_from(LAYOUTS))
+def test_paragraphs_are_independent(paragraphs, tokenizer, layout):
+    alone = [s for text in paragraphs for s in sentences(tokenizer.split(text, layout))]
+    assert sentences(tokenizer.split("\n\n".join(paragraphs), layout)) == alone
+
+
+@settings(seeded, max_examples=300)
+@given(texts, st.integers(0, 2), st.sampled_from(LAYOUTS), st.integers(4, 60))
+def test_a_stream_splits_as_the_whole_does(text, which, layout, batch):
+    with pytest.MonkeyPatch.context() as patch:  # small limits, so that short texts meet them all
+        patch.setattr(streaming, "BATCH_CHARACTERS", batch)
+        patch.setattr(sentence_rules, "MOST_CHUNKS", 5)
+        for module in (streaming, sentence_rules):
+            patch.setattr(module, "MOST_CHARACTERS", 45)
+        patch.setattr(chunks, "LONGEST_CHUNK", 20)
+        tokenizer = TOKENIZERS[which]
+        batches = list(tokenizer.stream([text[:batch], "", text[batch:]], layout))
+        assert [s for spans in batches for s in sentences(spans)] == sentences(
+            tokenizer.split(text, layout)
+        )
+    assert all(len(spans.starts) for spans in batches)
+
+
+@pytest.mark.parametrize("unit", ["no end ", "a,b", "(", " ", "\n", "1. "])
+def test_a_stream_holds_little(unit):
+    def peak(pieces):
+        tracemalloc.start()
+        for _ in ENGLISH.stream(chain(["So "], repeat(unit * (50_000 // len(unit)), pieces))):
+            pass
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    assert peak(12) * 1.5 > peak(60)
+
+
+@pytest.mark.parametrize(
+    ("unit", "layout", "message"),
+    [("a", "text", "word that"), ("a ", "lines", "line that"), (" ", "lines", "line that")],
+)
+def test_what_cannot_be_held_is_refused(unit, layout, message, monkeypatch):
+    monkeypatch.setattr(streaming, "LONGEST_WORD", 300_000)
+    monkeypatch.setattr(streaming, "LONGEST_LINE", 300_000)
+    with pytest.raises(InputError, match=f"{message} starts .* 300,000 characters"):
+        list(ENGLISH.stream(chain("a", repeat(unit * 10_000, 100)), layout))
+
+
+def test_threads_and_eviction_change_nothing(monkeypatch):
+    batch = ["".join(Random(seed).choices(PARTS, k=400)) for seed in range(40)]
+    expected = [sentences(ENGLISH.split(text)) for text in batch]
+    monkeypatch.setattr(streaming, "CACHE_BYTES", 60_000)
+    tokenizer = Tokenizer("english")
+    with ThreadPoolExecutor(4) as pool:
+        assert list(map(sentences, pool.map(tokenizer.split, batch))) == expected
+    assert tokenizer._caches.borrow().size() <= 60_000
+
+
+def test_pickling_keeps_the_lexicon():
+    copy = pickle.loads(pickle.dumps(WITH_LEXICON))
+    assert copy.split("in New York").words(0, 2) == ["in", "New York"]
