@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import signal
 import sys
 import warnings
@@ -25,10 +26,15 @@ COMMANDS = {
 }
 
 
-def _say(message: object, *_: Any, **__: Any) -> None:
-    from wordclass.formats.streams import visible
+def harmless(text: str) -> str:
+    """`text` with whatever could steer a terminal spelt out, but for tabs and line ends."""
+    from wordclass.formats.style import visible
 
-    print(f"wordclass: {visible(str(message))}", file=sys.stderr)
+    return re.sub(r"[^\t\n]+", lambda run: visible(run[0]), text)
+
+
+def _say(message: object, *_: Any, **__: Any) -> None:
+    print(f"wordclass: {harmless(str(message))}", file=sys.stderr)
 
 
 class _Parser(argparse.ArgumentParser):

@@ -75,7 +75,7 @@ def _files_in(folder: Path, format: str | None, assume_text: bool) -> list[Path]
     )
     if not found:
         raise InputError(f"{folder}: the folder has no files")
-    wanted = (format,) if format else READABLE if assume_text else TAGGED
+    wanted = (str(format).lower(),) if format else READABLE if assume_text else TAGGED
     fitting = [
         path
         for path in found

@@ -8,15 +8,16 @@ from dataclasses import dataclass
 from itertools import chain
 
 from wordclass.document import Sentence
+from wordclass.formats.items import Passage
 from wordclass.formats.notes import Notes, Spacing, notes_of, sentence_of, spacing_of
-from wordclass.formats.options import Reading, Writing
-from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, LONGEST_TITLE, Input, excerpt
-from wordclass.formats.writer import NATIVE, Passage, Writer, every_label, one_line
+from wordclass.formats.options import Reading
+from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, Input, excerpt
+from wordclass.formats.writer import NATIVE, Writer, one_line
 from wordclass.tagsets import DERIVED
 
 _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
 _NEWDOC = re.compile(r"#\s*newdoc(?:\s+id\s*=\s*(.*)|\s*)")
-_STARTS_WITH_ID = re.compile(r"\s*\d+([-.]\d+)?\t|\s*1([-.]\d+)? ")
+_STARTS_DATA = re.compile(r"\s*(#|\d+([-.]\d+)?\t|[01]([-.]\d+)? )")
 
 
 @dataclass(slots=True, kw_only=True)
@@ -28,13 +29,15 @@ class Block(Notes):
 def _mended(source: Input, number: int, line: str) -> list[str]:
     """The ten fields of a line that has stray blanks at its ends, or spaces for tabs."""
     line = line.strip()
-    for gap in (r" *\t *", r"[ \t]+", r"[ \t]{2,}|\t"):
-        if len(fields := re.split(gap, line)) == 10 and ("\t" in line) == (gap == r" *\t *"):
-            return fields
-    found = len(line.split("\t") if "\t" in line else line.split())
+    if "\t" in line:
+        fields = [field.strip(" ") for field in line.split("\t")]
+    elif len(fields := line.split()) > 10:  # aligned columns, with a space in a word
+        fields = re.split(" {2,}", line) if "  " in line else fields
+    if len(fields) == 10:
+        return fields
     raise source.error(
         number,
-        f"CoNLL-U has 10 fields with tabs between them, but {excerpt(line)} has {found}. "
+        f"CoNLL-U has 10 fields with tabs between them, but {excerpt(line)} has {len(fields)}. "
         "Mend the line, or name the file's real format with --from",
     )
 
@@ -52,9 +55,8 @@ def read(source: Input, options: Reading) -> Iterator[Sentence]:
     comments: list[str] = []
     lines: list[str] = []
     words: dict[int, list[str]] = {}  # by index in `lines`
-    titles: list[tuple[int, str]] | None = []  # None once the data has begun
     first = size = 0
-    for number, line in chain(source.lines(), [(0, "")]):
+    for number, line in chain(source.below_title(source.lines(), _STARTS_DATA.match), [(0, "")]):
         if not line or line.isspace():
             if words:
                 yield _sentence(comments, lines, words)
@@ -67,15 +69,6 @@ def read(source: Input, options: Reading) -> Iterator[Sentence]:
         if line.lstrip().startswith("#"):
             (lines if lines else comments).append(line.lstrip())
             continue
-        if titles is not None:
-            if not _STARTS_WITH_ID.match(line) and len(titles) < LONGEST_TITLE:
-                titles.append((number, line))
-                continue
-            if not _STARTS_WITH_ID.match(line):
-                break
-            for title in titles:
-                source.skip(*title)
-            titles = None
         fields = line.split("\t")
         if len(fields) != 10 or (" " in line and any(f != f.strip(" ") for f in fields)):
             line = "\t".join(fields := _mended(source, number, line))
@@ -90,12 +83,6 @@ def read(source: Input, options: Reading) -> Iterator[Sentence]:
                 "sentence's words from 1, with a blank line between sentences and none inside",
             )
         lines.append(line)
-    if titles:
-        raise source.error(
-            titles[0][0],
-            f"{excerpt(titles[0][1])} is not CoNLL-U, whose lines have an ID and 9 more fields "
-            "with tabs between them. Name the file's real format with --from",
-        )
     if lines:
         raise source.error(first, "the sentence has no words. Mend or delete it")
     if comments:
@@ -121,16 +108,13 @@ def _word_lines(words: list[str], tags: list[str], spacing: Spacing | None) -> I
 class ConlluWriter(Writer):
     format = "conllu"
 
-    def __init__(self, options: Writing) -> None:
-        super().__init__(options)
-        self._table: tuple[bytes, ...] = ()
-
     def _columns(self, sentence: Sentence) -> Iterator[tuple[str, ...]]:
-        xpos = self.tags(sentence) if self.options.tagset in DERIVED else sentence.xpos
+        shown = self.tags(sentence)
+        xpos = shown if self.options.tagset in DERIVED else sentence.xpos
         columns = (sentence.upos, xpos, sentence.feats)
         return zip(*(self.spelt(tags, len(sentence)) for tags in columns), strict=True)
 
-    def _between_form_and_misc(self, sentence: Sentence) -> list[str]:
+    def endings(self, sentence: Sentence) -> list[str]:
         return [f"\t_\t{u}\t{x}\t{feats}\t_\t_\t_\t" for u, x, feats in self._columns(sentence)]
 
     def _as_read(self, sentence: Sentence, block: Block) -> list[str]:
@@ -154,7 +138,7 @@ class ConlluWriter(Writer):
             lines.append(f"# sent_id = {self.count + 1}\n")
         if "text" not in present:
             lines.append(f"# text = {self.text(sentence)}\n")
-        tags = self._between_form_and_misc(sentence)
+        tags = self.endings(sentence)
         return [*lines, *_word_lines(self.words(sentence), tags, spacing)]
 
     def sentence(self, sentence: Sentence) -> str:
@@ -163,19 +147,13 @@ class ConlluWriter(Writer):
             lines = self._as_read(sentence, notes)
         else:
             lines = self._afresh(sentence, notes)
-        declared = notes.document is None or any(map(_NEWDOC.fullmatch, notes.comments))
-        return "".join(["" if declared else _newdoc(notes.document), *lines, "\n"])
+        name = notes.origin if notes.document is None else notes.document
+        declared = name is None or any(map(_NEWDOC.fullmatch, notes.comments))
+        return "".join(["" if declared else _newdoc(name), *lines, "\n"])
 
     def natively(self, passage: Passage) -> bytes | None:
-        batch, spans = passage.batch, passage.batch.spans
-        assert NATIVE and spans and batch.inventory
-        if not self._table:
-            spelt = self._between_form_and_misc(every_label(batch.inventory))
-            self._table = tuple(tags.encode() for tags in spelt)
-        body: bytes | None = NATIVE.conllu(
-            (spans.codes, spans.starts, spans.ends, spans.bounds, batch.labels, self._table),
-            spans.continues_word,
-            spans.opens_paragraph,
-            self.count + 1,
-        )
-        return body and _newdoc(passage.document).encode() + body
+        if not NATIVE or not (spans := passage.batch.spans):
+            return None
+        layout = spans.continues_word, spans.opens_paragraph, passage.goes_on
+        body: bytes | None = NATIVE.conllu(self.arrays(passage), *layout, self.count + 1)
+        return body and _newdoc(passage.origin).encode() + body

@@ -19,14 +19,15 @@ class Spacing(NamedTuple):
     opens_paragraph: bool
 
     @classmethod
-    def within(cls, spans: Spans, sentence: int) -> Spacing:
+    def within(cls, spans: Spans, sentence: int, goes_on: bool = False) -> Spacing:
+        """With `goes_on`, a token that is not in `spans` touches their last."""
         first, last = spans.bounds[sentence : sentence + 2].tolist()
-        following = spans.starts[first + 1 : last + 1]
-        touches = (spans.ends[first : first + len(following)] == following).tolist()
-        if len(touches) < last - first or spans.opens_paragraph[sentence + 1]:
-            touches[last - first - 1 :] = [False]
+        touches = (spans.ends[first : last - 1] == spans.starts[first + 1 : last]).tolist()
+        if last < len(spans.starts):
+            adjacent = spans.ends[last - 1] == spans.starts[last]
+            goes_on = bool(adjacent and not spans.opens_paragraph[sentence + 1])
         continues = spans.continues_word[first:last].tolist()
-        return cls(touches, continues, bool(spans.opens_paragraph[sentence]))
+        return cls([*touches, goes_on], continues, bool(spans.opens_paragraph[sentence]))
 
 
 @dataclass(slots=True, kw_only=True)
@@ -34,7 +35,8 @@ class Notes:
     """Formats with more to keep extend this."""
 
     comments: list[str] = field(default_factory=list)
-    document: str | None = None  # the name of the document that it opens; "" for a nameless one
+    document: str | None = None  # the one that its file says it opens; "" if that has no name
+    origin: str | None = None  # the file or record that it opens, where there are several
     spacing: Spacing | None = None
 
 
@@ -42,17 +44,17 @@ def notes_of(sentence: Sentence) -> Notes:
     return sentence._source if isinstance(sentence._source, Notes) else Notes()
 
 
-def open_document(sentence: Sentence, name: str) -> None:
-    """Makes `sentence` the first of a document, unless its file says that it is already."""
+def annotate(sentence: Sentence) -> Notes:
+    """Notes that stay with the sentence, to be changed."""
     notes = sentence._source = notes_of(sentence)
-    if notes.document is None:
-        notes.document = name
+    return notes
 
 
 def spacing_of(sentence: Sentence) -> Spacing | None:
-    if sentence._batch and sentence._batch.spans:
-        return Spacing.within(sentence._batch.spans, sentence._number)
-    return notes_of(sentence).spacing
+    spacing = notes_of(sentence).spacing
+    if not spacing and sentence._batch and sentence._batch.spans:
+        spacing = Spacing.within(sentence._batch.spans, sentence._number)
+    return spacing if spacing and len(spacing.touches_next) == len(sentence) else None
 
 
 def labelled(cells: list[str]) -> Tags | None:

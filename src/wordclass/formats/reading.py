@@ -6,52 +6,78 @@ from collections.abc import Iterable, Iterator
 from importlib import import_module
 from itertools import chain
 from os import PathLike as OsPathLike
-from pathlib import Path
 from typing import Any
 
 from wordclass.document import Sentence
-from wordclass.errors import ArgumentTypeError
+from wordclass.errors import ArgumentTypeError, InputError
 from wordclass.files import PathLike
-from wordclass.formats.catalogue import RAW, expand, input_format
-from wordclass.formats.notes import open_document
+from wordclass.formats.catalogue import RAW, RECORDS, expand, input_format
+from wordclass.formats.items import Record, flattened
+from wordclass.formats.notes import annotate
 from wordclass.formats.options import Reading
-from wordclass.formats.streams import STANDARD, Input
+from wordclass.formats.streams import Input
 
 Corpus = PathLike | Iterable[PathLike] | Iterable[Sentence]
 
 
-def document_name(path: Path) -> str:
-    """A file's path as a document's name, which UTF-8 can hold whatever the path's bytes."""
-    return "stdin" if str(path) == STANDARD else path.as_posix().encode(errors="replace").decode()
-
-
 def sentences_in(
-    source: Input, format: str, options: Reading, document: str | None = None
+    source: Input, format: str, options: Reading, origin: str | None = None
 ) -> Iterator[Sentence]:
-    """One file's sentences. The first opens `document`."""
+    """One file's sentences. `origin` names the file, where there are several."""
     if options.field is not None:
-        sentences = import_module("wordclass.formats.records").read(source, format, options)
-    elif format in RAW:
-        sentences = import_module("wordclass.formats.prose").read(source, format, options)
+        from wordclass.formats import prose
+
+        yield from flattened(
+            prose.split_records(records_in(source, format, options, origin), options)
+        )
+        return
+    if format in RAW:
+        from wordclass.formats import prose
+
+        sentences = prose.read(source, format, options)
     else:
         sentences = import_module(f"wordclass.formats.{format}").read(source, options)
     for sentence in sentences:
-        if document is not None:
-            open_document(sentence, document)
-            document = None
+        if origin is not None:
+            annotate(sentence).origin, origin = origin, None
         yield sentence
+
+
+def records_in(
+    source: Input, format: str, options: Reading, origin: str | None
+) -> Iterator[Record]:
+    if format not in RECORDS:
+        raise InputError(
+            f"{source.name}: --field is for records, not {format}. Give --from jsonl or --from csv"
+        )
+    records = import_module(f"wordclass.formats.{format}").records(source, options)
+    for number, record in enumerate(records, 1):
+        record.origin = f"{origin}:{number}" if origin else str(number)
+        yield record
+
+
+def inputs(
+    given: PathLike | Iterable[PathLike], format: str | None, options: Reading, assume_text: bool
+) -> list[tuple[Input, str, str | None]]:
+    """Each file, not yet opened, with its format and, where there are several, its name."""
+    paths = expand(given, format, assume_text=assume_text)
+    return [
+        (
+            Input(path, options.encoding),
+            input_format(path, format, assume_text=assume_text),
+            path.as_posix().encode(errors="replace").decode() if len(paths) > 1 else None,
+        )
+        for path in paths
+    ]
 
 
 def _read_files(
     given: PathLike | Iterable[PathLike], format: str | None, options: Reading, assume_text: bool
 ) -> Iterator[Sentence]:
     """Finds the files and their formats now, and reads them on demand."""
-    paths = expand(given, format, assume_text=assume_text)
-    formats = [input_format(path, format, assume_text=assume_text) for path in paths]
-    names = [document_name(path) if len(paths) > 1 else None for path in paths]
     return chain.from_iterable(
-        sentences_in(Input(path, options.encoding), own, options, name)
-        for path, own, name in zip(paths, formats, names, strict=True)
+        sentences_in(source, own, options, origin)
+        for source, own, origin in inputs(given, format, options, assume_text)
     )
 
 

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import codecs
 import io
-import re
 import select
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import IO, Any
+from itertools import chain, dropwhile
+from typing import IO, Any, TypeVar
 
 from wordclass import files
 from wordclass.errors import InputError
 from wordclass.files import PathLike
+
+T = TypeVar("T")
+Line = tuple[int, str]  # its number, and its text without the line end
 
 STANDARD = "-"  # as a path: standard input or output
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
@@ -24,12 +27,6 @@ LONGEST_TITLE = 20  # lines above the data
 
 _PIECE_BYTES = 1 << 16
 _PAUSE_SECONDS = 0.02
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def visible(text: str) -> str:
-    """`text` with its control characters spelt out, so that a terminal does not obey them."""
-    return _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text)
 
 
 def excerpt(text: str) -> str:
@@ -70,7 +67,7 @@ class Input:
 
     def is_idle(self) -> bool:
         """Whether all that has come is handed on, and more would have to be waited for."""
-        if not self._pipe or self._pipe.closed or self._holds_lines:
+        if not self._pipe or self._holds_lines:
             return False
         if sys.platform == "win32":  # where select() takes only sockets
             return self._pipe.isatty()
@@ -93,6 +90,7 @@ class Input:
                 raise InputError(
                     f"{self.name}: the compressed data is damaged or cut short ({error})"
                 ) from None
+        self._pipe = None
         yield b""
 
     def pieces(self) -> Iterator[str]:
@@ -113,8 +111,7 @@ class Input:
                 yield piece if started else piece.removeprefix("\ufeff")
                 line, started = line + piece.count("\n"), True
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line's number, and the line without its end."""
+    def lines(self) -> Iterator[Line]:
         number, length = 1, 0
         unfinished: list[str] = []
         for piece in self.pieces():
@@ -137,6 +134,47 @@ class Input:
             unfinished.append(rest)
         if length:
             yield number, "".join(unfinished)
+
+    def below_title(
+        self, lines: Iterator[Line], is_data: Callable[[str], object]
+    ) -> Iterator[Line]:
+        """The lines from the first that is data. If none near the top is, nothing is skipped."""
+        titles: list[Line] = []
+        for number, line in lines:
+            if line.strip() and is_data(line):
+                for title in titles:
+                    self.skip(*title)
+                return chain([(number, line)], lines)
+            if line.strip():
+                titles.append((number, line))
+            if len(titles) > LONGEST_TITLE:
+                break
+        return chain(titles, lines)
+
+    def bursts(self, items: Iterator[T]) -> Iterator[Iterator[T]]:
+        """What is read from this input, in runs that end where a slow pipe pauses."""
+
+        def burst(first: T) -> Iterator[T]:
+            for item in chain([first], items):
+                yield item
+                if self.is_idle():
+                    return
+
+        return map(burst, items)
+
+
+def previewed(
+    lines: Iterator[Line], count: int, until: Callable[[str], object] | None = None
+) -> tuple[list[Line], Iterator[Line]]:
+    """Up to `count` lines from the first that is not blank, to tell the layout by; and all."""
+    lines = dropwhile(lambda line: not line[1].strip(), lines)
+    sample, size = [], 0
+    for line in lines:
+        sample.append(line)
+        size += len(line[1])
+        if len(sample) == count or size > _PIECE_BYTES or (until and until(line[1])):
+            break
+    return sample, chain(sample, lines)
 
 
 def read_pieces(path: PathLike, encoding: str | None = None) -> Iterator[str]:

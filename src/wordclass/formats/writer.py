@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from wordclass import native, tagsets
-from wordclass.batch import Batch, Inventory
-from wordclass.document import Sentence, Tags, sentence_from, sentences_of
+from wordclass.batch import Inventory
+from wordclass.document import Sentence, Tags, sentence_from
 from wordclass.errors import InputError
-from wordclass.formats.notes import notes_of, open_document, spacing_of
+from wordclass.formats.catalogue import RECORDS
+from wordclass.formats.items import Item, Passage, Record, flattened
+from wordclass.formats.notes import Notes, notes_of, spacing_of
 from wordclass.formats.options import Writing
 from wordclass.formats.streams import excerpt
 
@@ -18,24 +19,6 @@ NATIVE = native.extension("_write")
 
 _BREAKS = re.compile(r"[\t\n\r]")
 _BLANKS = re.compile(r"[ \t\n\r]+")
-
-
-class Passage(NamedTuple):
-    """Raw text's sentences, still in their batch, so that C can write them all at once."""
-
-    batch: Batch
-    document: str | None = None  # the name of the document that it opens
-
-    def sentences(self) -> list[Sentence]:
-        sentences = sentences_of(self.batch)
-        if sentences and self.document is not None:
-            open_document(sentences[0], self.document)
-        return sentences
-
-
-def flattened(items: Iterable[Sentence | Passage]) -> Iterator[Sentence]:
-    for item in items:
-        yield from item.sentences() if isinstance(item, Passage) else [item]
 
 
 def checked(sentences: Iterable[Sentence], tagset: str | None) -> Iterator[Sentence]:
@@ -50,10 +33,8 @@ def one_line(text: str) -> str:
     return _BLANKS.sub(" ", text)
 
 
-def every_label(inventory: Inventory) -> Sentence:
-    """A sentence with a word for each of a model's labels, to ask a writer how it spells them."""
-    columns = (list(tags) if tags else None for tags in inventory.columns)
-    upos, xpos, feats = columns
+def _every_label(inventory: Inventory) -> Sentence:
+    upos, xpos, feats = (list(tags) if tags else None for tags in inventory.columns)
     return sentence_from(["word"] * len(inventory.labels), upos, xpos, feats)
 
 
@@ -67,44 +48,73 @@ class Writer:
         self.options = options
         self.count = 0  # the sentences written so far
         self._tagset: str | None = None
+        self._endings: tuple[bytes, ...] = ()
+        self._documents = 0
+        self._document: str | None = None
 
     def sentence(self, sentence: Sentence) -> str:
         raise NotImplementedError
 
+    def record(self, record: Record) -> str:
+        """For the formats in RECORDS: the record again, with its text's tags."""
+        raise NotImplementedError
+
     def natively(self, passage: Passage) -> bytes | None:
-        """What `sentence` gives for each of a tagged passage's, or None to leave it to that."""
+        """What `sentence` gives for all of a tagged passage, from C; None leaves it to Python."""
         return None
 
-    def start(self) -> str:
-        """What stands before the first sentence."""
-        return ""
+    def endings(self, sentence: Sentence) -> list[str]:
+        """For the formats that C writes too: the tags that follow each word, as spelt there."""
+        raise NotImplementedError
+
+    def arrays(self, passage: Passage) -> tuple[object, ...]:
+        """What each function of native/_write.c takes first."""
+        batch, spans = passage.batch, passage.batch.spans
+        assert spans and batch.inventory
+        if not self._endings:
+            self._endings = tuple(map(str.encode, self.endings(_every_label(batch.inventory))))
+        return spans.codes, spans.starts, spans.ends, spans.bounds, batch.labels, self._endings
 
     def end(self) -> str:
         """What stands after the last sentence."""
         return ""
 
-    def encoded(self, items: Iterable[Sentence | Passage]) -> Iterator[bytes]:
+    def encoded(self, items: Iterable[Item]) -> Iterator[bytes]:
         for item in items:
-            if isinstance(item, Passage) and NATIVE and (done := self.natively(item)) is not None:
+            if isinstance(item, Record) and self.format in RECORDS:
+                yield self._encode(self.record(item))
+            # The first passage is Python's, which alone knows the rules for a file's first line.
+            elif isinstance(item, Passage) and self.count and (done := self.natively(item)):
                 self.count += len(item.batch.bounds) - 1
                 yield done
             else:
-                yield b"".join(map(self._encoded, flattened([item])))
+                for sentence in flattened([item]):
+                    if len(sentence) or self.format == "jsonl":
+                        yield self._encode(self.sentence(sentence))
         yield self.end().encode()
 
-    def _encoded(self, sentence: Sentence) -> bytes:
-        if not len(sentence) and self.format != "jsonl":
-            return b""
-        text = self.sentence(sentence)
-        if not self.count:
-            # Readers drop one byte order mark, so a word that starts with one needs another.
-            text = (self.start() or "\ufeff" * text.startswith("\ufeff")) + text
+    def _encode(self, text: str) -> bytes:
+        if not self.count and self.format != "csv" and text.startswith("\ufeff"):
+            text = "\ufeff" + text  # readers drop one, as a byte order mark
         try:
             encoded = text.encode(errors=self.errors)
         except UnicodeEncodeError as error:
             raise self.refusal("the lone surrogate", text[error.start]) from None
         self.count += 1
         return encoded
+
+    def gap(self, origin: str | None) -> str:
+        """The blank line between files, in formats that have no other mark for one."""
+        return "\n" if self.count and origin is not None else ""
+
+    def document(self, notes: Notes) -> str | None:
+        """The name of the document that the next sentence is in, if the input has documents."""
+        if notes.document is not None or notes.origin is not None:
+            self._documents += 1
+            name = notes.document or notes.origin or str(self._documents)
+            # A reader sees a new document only where the name changes.
+            self._document = f"{name} ({self._documents})" if name == self._document else name
+        return self._document
 
     def refusal(self, what: str, value: str, mend: str = "Write jsonl instead") -> InputError:
         return InputError(
@@ -113,7 +123,8 @@ class Writer:
 
     def cells(self, values: list[str], what: str) -> list[str]:
         """`values`, if each can stand between tabs on one line and be read back the same."""
-        if all(values) and not _BLANKS.search(joined := "".join(values)) and joined.isprintable():
+        joined = "".join(values)
+        if all(values) and joined.isprintable() and " " not in joined:
             return values
         for value in values:
             if not value or value != value.strip() or _BREAKS.search(value):
@@ -134,6 +145,13 @@ class Writer:
         if not self._tagset and any(tagsets.tags_in(sentence, None)):
             self._tagset = tagsets.choose(sentence, self.options.tagset)
         return tagsets.tags_in(sentence, self._tagset)
+
+    def confidences(self, sentence: Sentence) -> list[float]:
+        batch = sentence._batch
+        if not batch or not batch.confidences:
+            return []
+        first, last = batch.bounds[sentence._number : sentence._number + 2]
+        return [round(value, 4) for value in memoryview(batch.confidences).cast("f")[first:last]]
 
     def text(self, sentence: Sentence) -> str:
         """The sentence on one line, with spaces where its text had any."""

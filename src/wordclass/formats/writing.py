@@ -9,10 +9,11 @@ from wordclass.document import Document, Sentence
 from wordclass.errors import ArgumentTypeError
 from wordclass.files import PathLike
 from wordclass.formats.catalogue import RAW, output_format
+from wordclass.formats.items import Item, flattened
 from wordclass.formats.options import Writing
 from wordclass.formats.reading import as_sentence
 from wordclass.formats.streams import writing
-from wordclass.formats.writer import Passage, Writer, checked, flattened
+from wordclass.formats.writer import Writer, checked
 
 
 def _writer(format: str, options: Writing) -> Writer:
@@ -21,7 +22,7 @@ def _writer(format: str, options: Writing) -> Writer:
     return writer
 
 
-def encoded(items: Iterable[Sentence | Passage], format: str, options: Writing) -> Iterator[bytes]:
+def encoded(items: Iterable[Item], format: str, options: Writing) -> Iterator[bytes]:
     """The bytes of a whole output, in pieces that each end with a whole character."""
     if format != "html":
         return _writer(format, options).encoded(items)

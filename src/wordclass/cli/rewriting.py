@@ -1,0 +1,69 @@
+"""What `tag` and `convert` share: each input in turn, through one writer, to one output."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+
+from wordclass.cli import harmless, options
+from wordclass.formats.catalogue import TAGGED, WRITABLE, format_of, output_format
+from wordclass.formats.items import Item, flattened
+from wordclass.formats.options import Reading, Writing
+from wordclass.formats.reading import inputs
+from wordclass.formats.streams import STANDARD, Input, writing
+from wordclass.formats.writer import checked
+from wordclass.formats.writing import encoded
+
+# From a file, its format and its origin: what to write, in runs that end where a slow pipe pauses.
+Step = Callable[[Input, str, str | None], Iterable[Iterable[Item]]]
+
+
+class Rewriting:
+    """Checks the flags and finds the files, before any model is loaded."""
+
+    def __init__(self, arguments: Namespace, **reading: str) -> None:
+        keywords = options.reading(arguments)
+        format = keywords.pop("format")
+        self.reading = Reading(field=arguments.field, **keywords, **reading)
+        separator = arguments.output_separator or arguments.separator
+        self.writing = Writing(tagset=arguments.tagset, separator=separator)
+        self.inputs = inputs(arguments.files or [STANDARD], format, self.reading, assume_text=True)
+        self.output = arguments.output
+        self.on_terminal = self.output == STANDARD and sys.stdout.isatty()
+        formats = {own for _, own, _ in self.inputs}
+        same = formats.pop() if len(formats) == 1 else None
+        default = same if same in TAGGED and same in WRITABLE else "slash"
+        self.format = output_format(self.output, arguments.to or format_of(self.output) or default)
+
+    def run(self, step: Step, aligned: bool = False) -> None:
+        with writing(self.output) as stream:
+
+            def items() -> Iterator[Item]:
+                for burst in chain.from_iterable(step(*file) for file in self.inputs):
+                    yield from burst
+                    if self.output == STANDARD:
+                        stream.flush()
+
+            if aligned:
+                pieces = self._aligned(items())
+            else:
+                pieces = encoded(items(), self.format, self.writing)
+            for piece in map(_for_terminal, pieces) if stream.isatty() and not aligned else pieces:
+                stream.write(piece)
+
+    def _aligned(self, items: Iterator[Item]) -> Iterator[bytes]:
+        from shutil import get_terminal_size
+
+        from wordclass.formats.terminal import aligned
+
+        tagset = self.writing.tagset
+        colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        width = get_terminal_size().columns
+        return map(str.encode, aligned(checked(flattened(items), tagset), tagset, width, colour))
+
+
+def _for_terminal(piece: bytes) -> bytes:
+    return harmless(piece.decode().removeprefix("\ufeff").replace("\r\n", "\n")).encode()

@@ -1,0 +1,44 @@
+"""wordclass tags"""
+
+from argparse import ArgumentParser, Namespace
+
+from wordclass.errors import InputError
+from wordclass.formats.streams import STANDARD, writing
+from wordclass.tagsets import GLOSSARIES, TAGSETS
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "tags",
+        nargs="*",
+        metavar="TAG",
+        help="tags to look up, in any case; write -- before -LRB- (default: list them all)",
+    )
+    parser.add_argument(
+        "--tagset",
+        type=str.lower,
+        choices=TAGSETS,
+        help="look in this tag set alone; xpos stands for penn",
+    )
+
+
+def run(arguments: Namespace) -> None:
+    chosen = "penn" if arguments.tagset == "xpos" else arguments.tagset
+    rows = [
+        (tag, tagset, *entry)
+        for tagset, glossary in GLOSSARIES.items()
+        for tag, entry in glossary.items()
+        if chosen in (None, tagset)
+    ]
+    found = []
+    for wanted in arguments.tags:
+        matches = [row for row in rows if row[0].lower() == wanted.lower()]
+        if not matches:
+            where = chosen or ", ".join(GLOSSARIES)
+            raise InputError(f"no tag {wanted!r} in {where}. `wordclass tags` lists them all")
+        found += matches
+    rows = found or rows
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    with writing(STANDARD) as stream:
+        for row in rows:
+            stream.write(("  ".join(map(str.ljust, row, widths)).rstrip() + "\n").encode())

@@ -1,0 +1,152 @@
+"""JSON Lines: a sentence an object, or records that hold a text."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from wordclass.batch import COLUMNS
+from wordclass.document import Sentence, sentence_from
+from wordclass.formats.columns import TAG_ROLES, find, named_roles
+from wordclass.formats.items import Record, as_text
+from wordclass.formats.notes import Notes, notes_of, spacing_of
+from wordclass.formats.options import Reading
+from wordclass.formats.streams import LONGEST_SENTENCE, Input
+from wordclass.formats.writer import Writer
+from wordclass.tagsets import DERIVED
+
+_EXAMPLE = '{"words": ["Hello"], "xpos": ["UH"]}'
+
+
+@dataclass(slots=True, kw_only=True)
+class Entry(Notes):
+    fields: dict[str, Any]
+    names: dict[str, str]  # the field that has each role
+
+
+def _objects(source: Input) -> Iterator[tuple[int, str, dict[str, Any]]]:
+    lines = source.below_title(source.lines(), lambda line: line.lstrip()[0] in "{[")
+    for number, line in lines:
+        if not (line := line.strip().removeprefix("\ufeff")):
+            continue
+        try:
+            value = json.loads(line, strict=False)
+        except RecursionError:
+            raise source.error(number, "the JSON is nested too deeply. Flatten it") from None
+        except ValueError as error:
+            cause = getattr(error, "msg", error)
+            raise source.error(
+                number, f"not valid JSON ({cause}). Write one whole object on each line"
+            ) from None
+        if not isinstance(value, dict):
+            raise source.error(number, f"each line must be one JSON object, such as {_EXAMPLE}")
+        yield number, line, value
+
+
+def _is_list_of(value: object, *kinds: type) -> bool:
+    return isinstance(value, list) and set(map(type, value)) <= set(kinds)
+
+
+def read(source: Input, options: Reading) -> Iterator[Sentence]:
+    document = None
+    for number, _, fields in _objects(source):
+        lists = [name for name, value in fields.items() if isinstance(value, list)]
+        if not (roles := named_roles(lists, options)) or max(roles.values()) >= len(lists):
+            raise source.error(
+                number,
+                f"no list of words, as in {_EXAMPLE}, among the fields {', '.join(fields)[:200]}. "
+                "Name the lists with --word-column and --tag-column, or a raw text with --field",
+            )
+        names = {role: lists[place] for role, place in roles.items()}
+        words = fields[names["word"]]
+        if not _is_list_of(words, str):
+            raise source.error(number, f"{names['word']!r} must be a list of strings")
+        if len(words) > LONGEST_SENTENCE:
+            raise source.too_long(number)
+        columns = {}
+        for role in filter(names.__contains__, TAG_ROLES):
+            tags = fields[names[role]]
+            if not _is_list_of(tags, str, type(None)) or len(tags) != len(words):
+                raise source.error(
+                    number, f"{names[role]!r} must hold a string or null for each of the words"
+                )
+            columns[options.input_tags if role == "tag" else role] = tags if any(tags) else None
+        entry = Entry(fields=fields, names=names)
+        if _is_list_of(comments := fields.get("comments"), str):
+            entry.comments = [c if c.startswith("#") else f"# {c}" for c in comments or ()]
+        if fields.get("document") not in (None, document):
+            document = fields["document"]
+            entry.document = as_text(document)
+        yield sentence_from(words, source=entry, **columns)
+
+
+def records(source: Input, options: Reading) -> Iterator[Record]:
+    for number, line, fields in _objects(source):
+        names = list(fields)
+        if (place := find(options.field or "", names)) is None:
+            problem = f"the record has no field {options.field!r}, only {', '.join(names)[:200]}"
+            raise source.error(number, f"{problem}. Check --field, or give the record a null there")
+        text = fields[names[place]]
+        if not isinstance(text, str | None):
+            problem = f"{names[place]!r} holds a {type(text).__name__}, not a text"
+            raise source.error(number, f"{problem}. For a list of words, use --word-column")
+        yield Record(names, list(fields.values()), names[place], text, line)
+
+
+def _json(value: object) -> str:
+    # Python's splitlines(), and readers like it, would break a line at these.
+    text = json.dumps(value, ensure_ascii=False)
+    for character in () if text.isascii() else "\x85\u2028\u2029":
+        text = text.replace(character, f"\\u{ord(character):04x}")
+    return text
+
+
+class JsonlWriter(Writer):
+    format = "jsonl"
+    errors = "backslashreplace"  # which is JSON's own escape
+
+    def _results(self, sentence: Sentence) -> dict[str, Any]:
+        results = {name: tags for name in COLUMNS if (tags := getattr(sentence, name))}
+        shown = self.tags(sentence)
+        if self.options.tagset in DERIVED:
+            results[self.options.tagset] = shown
+        if confidences := self.confidences(sentence):
+            results["confidence"] = confidences
+        return results
+
+    def sentence(self, sentence: Sentence) -> str:
+        notes = notes_of(sentence)
+        document = self.document(notes)
+        fields: dict[str, Any] = {} if document is None else {"document": document}
+        results = self._results(sentence)
+        if not isinstance(notes, Entry):
+            fields |= {"comments": notes.comments} if notes.comments else {}
+            fields |= {"text": self.text(sentence)} if spacing_of(sentence) else {}
+            return _json(fields | {"words": sentence.words} | results) + "\n"
+        fields |= notes.fields | {notes.names["word"]: sentence.words}
+        if "tag" in notes.names:
+            fields[notes.names["tag"]] = self.tags(sentence)
+            if "confidence" not in results:  # not tagged again, so that column is all there is
+                return _json(fields) + "\n"
+        return _json(fields | {notes.names.get(k, k): v for k, v in results.items()}) + "\n"
+
+    def record(self, record: Record) -> str:
+        sentences = [
+            {
+                "words": sentence.words,
+                **self._results(sentence),
+                "start": [token.start for token in sentence],
+                "end": [token.end for token in sentence],
+            }
+            for sentence in record.result
+        ]
+        added = {record.result_name: None if record.text is None else sentences}
+        if record.line and record.result_name not in record.names:
+            return f"{record.line[:-1].rstrip()}, {_json(added)[1:]}\n"
+        fields: dict[str, Any] = {}
+        for place, (name, value) in enumerate(zip(record.names, record.values, strict=True), 1):
+            if name or value:  # a spreadsheet's columns can share a name, or lack one
+                fields[f"{name}_{place}" if name in fields else name] = value
+        return _json(fields | added) + "\n"

@@ -1,0 +1,141 @@
+"""word/TAG: a sentence a line, as in the Brown corpus, or the Penn Treebank's .pos layout."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from wordclass.document import Sentence
+from wordclass.formats.items import Passage
+from wordclass.formats.notes import notes_of, sentence_of
+from wordclass.formats.options import Reading
+from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, Input, excerpt, previewed
+from wordclass.formats.words import blank_separated
+from wordclass.formats.writer import NATIVE, Writer
+from wordclass.tagsets import PENN
+
+_SEPARATORS = "/_|"  # recognised unasked; the earlier wins a tie
+_PREVIEW_LINES = 50
+_CHUNK_BRACKETS = ("[", "]")
+_CLOSERS = ("''", ")", "-RRB-")
+_RULE = re.compile(r"\s*={5,}\s*")
+_TOKEN = re.compile(r"(?:\\ |[^ \t])++")
+# Backslashes are special only before a slash, a star or a space, where a pair stands for one.
+_ESCAPE = re.compile(r"(\\++)([/* ]?)")
+
+
+def _tokens(line: str) -> list[str]:
+    return _TOKEN.findall(line.strip()) if "\\ " in line else blank_separated(line)
+
+
+def _tag_of(token: str, separator: str) -> str:
+    """What follows the last separator that has something on both sides; "" if none has."""
+    place = token.rfind(separator, 1, -1)
+    return token[place + 1 :] if place > 0 else ""
+
+
+def _unescaped(word: str) -> str:
+    return _ESCAPE.sub(lambda run: run[1][: len(run[1]) // 2] + run[2] if run[2] else run[0], word)
+
+
+def _escaped(word: str) -> str:
+    if "\\" in word:
+        word = _ESCAPE.sub(lambda run: run[1] + run[0] if run[2] else run[0], word)
+    return word.replace(" ", "\\ ")
+
+
+def _first_choice(tag: str, chunked: bool = False) -> str:
+    """JJ of JJ|NN. Other tag sets use the bar inside a tag, which stays whole."""
+    choices = tag.split("|")
+    return choices[0] if choices[0] and (chunked or all(map(PENN.__contains__, choices))) else tag
+
+
+def _is_tagged(line: str, separator: str) -> bool:
+    """Whether a line is data. The only slashes in a title are those of a date."""
+    tokens = _tokens(line)
+    tags = [_tag_of(token, separator) for token in tokens]
+    named = any(tag[:1] and not tag[0].isdigit() for tag in tags)
+    return all(tags) or named or tokens[0] == "["
+
+
+def _is_chunked(sample: list[str], separator: str) -> bool:
+    """Whether lines have the .pos layout: chunk brackets, or a rule that underlines no title."""
+    data = [line for line in sample if line.strip() and _is_tagged(line, separator)]
+    return any("[" in _tokens(line) for line in data) or any(
+        _RULE.fullmatch(line) and (not above.strip() or above in data)
+        for above, line in pairwise(["", *sample])
+    )
+
+
+def read(source: Input, options: Reading) -> Iterator[Sentence]:
+    preview, lines = previewed(source.lines(), _PREVIEW_LINES)
+    sample = [line for _, line in preview]
+    seen = [token for line in sample for token in _tokens(line)]
+    separator = options.separator or max(
+        _SEPARATORS, key=lambda symbol: sum(bool(_tag_of(token, symbol)) for token in seen)
+    )
+    chunked = _is_chunked(sample, separator)
+    words: list[str] = []
+    tags: list[str] = []
+    first = size = 0
+    ended = False  # whether the next word that closes nothing starts a sentence
+
+    def finish() -> Iterator[Sentence]:
+        nonlocal words, tags, size, ended
+        if words:
+            yield sentence_of(words, {options.input_tags: tags})
+        words, tags, size, ended = [], [], 0, False
+
+    for number, line in source.below_title(
+        lines, lambda line: _RULE.fullmatch(line) or _is_tagged(line, separator)
+    ):
+        if _RULE.fullmatch(line):
+            yield from finish()
+            continue
+        for token in _tokens(line):
+            if token in _CHUNK_BRACKETS:
+                chunked = True
+                continue
+            if not (tag := _tag_of(token, separator)):
+                raise source.error(
+                    number,
+                    f"{excerpt(token)} is not of the form word{separator}TAG. Add its tag, or give "
+                    "--separator for another symbol before tags, or --from for another format",
+                )
+            word = token[: -len(tag) - 1]
+            tag = _first_choice(tag, chunked) if "|" in tag else tag
+            if ended and tag not in (*_CLOSERS, "."):
+                yield from finish()
+            first, size = first if words else number, size + len(token)
+            words.append(_unescaped(word) if "\\" in word else word)
+            tags.append(tag)
+            ended = ended or (chunked and tag == ".")
+            if len(words) > LONGEST_SENTENCE or size > LONGEST_LINE:
+                raise source.too_long(first)
+        if not chunked:
+            yield from finish()
+    yield from finish()
+
+
+class SlashWriter(Writer):
+    format = "slash"
+
+    def endings(self, sentence: Sentence) -> list[str]:
+        separator = self.options.separator or "/"
+        tags = self.spelt(self.tags(sentence), len(sentence))
+        for tag in dict.fromkeys(tags):
+            if separator in tag[:-1]:
+                raise self.refusal("the tag", tag, "Choose another separator, or write conllu")
+            if " " in tag or tag.endswith("\\") or _first_choice(tag) != tag:
+                raise self.refusal("the tag", tag, "Write conllu instead")
+        return [separator + tag for tag in tags]
+
+    def line(self, sentence: Sentence) -> str:
+        pairs = zip(self.words(sentence), self.endings(sentence), strict=True)
+        return " ".join([_escaped(word) + ending for word, ending in pairs])
+
+    def sentence(self, sentence: Sentence) -> str:
+        return f"{self.gap(notes_of(sentence).origin)}{self.line(sentence)}\n"
+
+    def natively(self, passage: Passage) -> bytes | None:
+        body: bytes | None = NATIVE and NATIVE.slash(self.arrays(passage))
+        return body and self.gap(passage.origin).encode() + body

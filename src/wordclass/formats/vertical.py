@@ -1,0 +1,257 @@
+"""A token a line: CoNLL-2000 and 2003, TreeTagger, Sketch Engine, and columns from spreadsheets."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from html import escape, unescape
+from itertools import takewhile
+
+from wordclass.document import Sentence
+from wordclass.formats.columns import (
+    TAG_ROLES,
+    Layout,
+    Mark,
+    Row,
+    Table,
+    grouped,
+    named_roles,
+    numbered_roles,
+)
+from wordclass.formats.items import Passage
+from wordclass.formats.notes import notes_of
+from wordclass.formats.options import Reading
+from wordclass.formats.streams import LONGEST_TITLE, Input, Line, excerpt, previewed
+from wordclass.formats.words import blank_separated
+from wordclass.formats.writer import NATIVE, Writer, one_line
+
+_PREVIEW_LINES = 200
+_DOCUMENTS = ("doc", "text")
+_BLOCKS = (*_DOCUMENTS, "s", "p", "head", "corpus")  # elements that no sentence crosses
+_MARKUP = re.compile(r"""<([/?!]?)([^\W\d][\w:.-]*+|--)(?:"[^"\t]*+"|[^<>"\t])*+>""")
+_ID = re.compile(r"""\sid=(?:"([^"]*)"|'([^']*)')""")
+_DOCSTART = re.compile(r"-DOCSTART-(\s+(-X-|O|-DOCSTART-)(\s.*)?)?")
+_KEY_AND_VALUE = re.compile(r"# [\w:.-]{2,}( id)? = ")
+_QUOTED = re.compile(r'"((?:[^"]|"")++)"')  # as a spreadsheet saves a cell
+_LIKE_A_NAME = re.compile(r"[A-Z]?[a-z]{3,}")
+
+
+def _mark(line: str) -> Mark | None:
+    """What a line is, if its look alone shows that it is not a token."""
+    line = line.strip()
+    if not line:
+        return Mark()
+    if line[0] not in "<-#":
+        return None
+    if markup := _MARKUP.fullmatch(line):
+        element = markup[2].lower()
+        if element in _DOCUMENTS and not markup[1]:
+            name = _ID.search(line)
+            return Mark(line, document=unescape(name[1] or name[2] or "") if name else "")
+        return Mark(line, ends_sentence=element in _BLOCKS)
+    if _DOCSTART.fullmatch(line):
+        return Mark(line, document="")
+    if "\t" not in line and _KEY_AND_VALUE.match(line):
+        return Mark(line, ends_sentence=False)
+    return None
+
+
+def _header(cells: list[str], options: Reading) -> dict[str, int] | None:
+    """A single name is not enough, since "word" can be a word."""
+    roles = named_roles(cells, options)
+    named = isinstance(options.word_column, str)
+    return roles if roles and (named or roles.keys() & set(TAG_ROLES)) else None
+
+
+def _cells(line: str, tabs: bool = False) -> list[str]:
+    """A line's cells, without empty ones at its end. With `tabs`, a last tab counts as one."""
+    if "\t" not in (line if tabs else line.strip()):
+        return blank_separated(line)
+    cells = [cell.strip() for cell in line.rstrip().split("\t")]
+    if '"' in line:
+        cells = [m[1].replace('""', '"') if (m := _QUOTED.fullmatch(c)) else c for c in cells]
+    return cells
+
+
+class _Reader:
+    """Tells the layout from a file's first lines, and then reads each line by it."""
+
+    def __init__(self, source: Input, options: Reading, preview: list[Line]) -> None:
+        self.source, self.options = source, options
+        self.blank = {number for number, line in preview if not line.strip()}
+        lines = [(number, line) for number, line in preview if not _mark(line)]
+        tabbed = [line for _, line in lines if "\t" in line.strip()]
+        spaced = [line for _, line in lines if "\t" not in line and " " in line.strip()]
+        self.tabs = len(tabbed) >= max(len(spaced) - 2, 1)
+        # Reversed, so that a title loses a tie with the data under it.
+        usual = reversed(tabbed if self.tabs else [line for _, line in lines])
+        widths = Counter(len(_cells(line)) for line in usual)
+        self.width = max(widths, key=widths.__getitem__, default=2)
+        roles = {"word": 0, "tag": 1} if self.width > 1 else {"word": 0}
+        delimiter = "\t" if self.tabs or self.width == 1 else " "
+        self.layout = Layout("vertical", roles | numbered_roles(options), delimiter=delimiter)
+
+        lines = [(number, line) for number, line in lines if not self._is_comment(line)]
+        start = self._find_start(lines[: LONGEST_TITLE + 1])
+        self.above = {number for number, _ in lines[:start]}
+        if data := lines[start:]:
+            self._check_columns(data)
+            inner = (_mark(line) for number, line in preview if data[0][0] < number < data[-1][0])
+            if not any(mark and mark.ends_sentence for mark in inner):
+                self.layout.last_tag = "SENT"  # TreeTagger's
+
+    def _is_comment(self, line: str) -> bool:
+        """A "#" is a word if its line has the columns that the others have."""
+        if not line.startswith("#") or "\t" in line.strip():
+            return False
+        cells = _cells(line, self.tabs)
+        if "\t" in line:
+            return " " in cells[0]
+        return len(cells) != self.width or (self.tabs and bool(_LIKE_A_NAME.fullmatch(cells[1])))
+
+    def _is_title(self, numbered: Line) -> bool:
+        number, line = numbered
+        cells = _cells(line, self.tabs)
+        if "\t" in line.strip():
+            return False
+        if self.tabs and "\t" in line:  # a spreadsheet's title, or else a word with no tag
+            return " " in cells[0] or number + 1 in self.blank
+        return len(cells) != self.width or (self.tabs and not cells[1].isupper())
+
+    def _find_start(self, lines: list[Line]) -> int:
+        """How many of the first lines are a title and a header."""
+        titles = list(takewhile(self._is_title, lines[:-1]))
+        for count, (_, line) in enumerate(lines[: len(titles) + 3]):
+            if roles := _header(cells := _cells(line), self.options):
+                self.layout.roles, self.layout.header, titles = roles, cells, lines[:count]
+                self.width = self.width if self.tabs else len(cells)
+                break
+            if "\t" in line.strip():
+                break
+        for title in titles:
+            self.source.skip(*title)
+        return len(titles) + bool(self.layout.header)
+
+    def _check_columns(self, data: list[Line]) -> None:
+        """Stops where the first two columns are plainly not a word and its tag."""
+        number, line = data[0]
+        rows = [_cells(line, self.tabs) for _, line in data]
+        chosen = [self.options.word_column, self.options.tag_column]
+        if self.layout.header:
+            return
+        if names := [repr(column) for column in chosen if isinstance(column, str)]:
+            raise self.source.error(number, f"no header here names {' and '.join(names)}")
+        if max(self.layout.roles.values()) >= (width := max(map(len, rows))):
+            raise self.source.error(number, f"the file has only {width} columns. Choose among them")
+        if chosen != [None, None] or len(rows) < 3 or min(map(len, rows)) < 2:
+            return
+        if width > 2 and [row[0] for row in rows[:3]] in (["0", "1", "2"], ["1", "2", "3"]):
+            raise self.source.error(
+                number, "column 1 seems to number the words. Give --word-column and --tag-column"
+            )
+        tags = "".join(row[1] for row in rows[1:])
+        if _LIKE_A_NAME.fullmatch(rows[0][1]) and tags.isupper():
+            raise self.source.error(
+                number,
+                f"{excerpt(line)} may be a title or a header. If so, delete it or give its names "
+                "to --word-column and --tag-column; if it is a word, give --tag-column 2",
+            )
+
+    def row(self, number: int, line: str) -> Row:
+        if mark := _mark(line):
+            return mark
+        if self._is_comment(line):
+            return Mark(line.strip(), ends_sentence=False)
+        if self.width == 1 and "\t" not in line.strip():
+            return [line.strip()]
+        cells = _cells(line, self.tabs)
+        if "\t" not in line and len(cells) != self.width:
+            raise self.source.error(
+                number,
+                f"{excerpt(line)} has {len(cells)} columns where the others have {self.width}. "
+                "Put tabs between its columns, and write _ for a missing tag",
+            )
+        return cells
+
+
+def read(source: Input, options: Reading) -> Iterator[Sentence]:
+    preview, lines = previewed(source.lines(), _PREVIEW_LINES)
+    reader = _Reader(source, options, preview)
+    rows = ((at, reader.row(at, line)) for at, line in lines if at not in reader.above)
+    return grouped(source, rows, reader.layout, options)
+
+
+def _quoted(cell: str) -> str:
+    """A cell that looks quoted is quoted, so that it is read back as it is."""
+    return '"' + cell.replace('"', '""') + '"' if _QUOTED.fullmatch(cell) else cell
+
+
+class VerticalWriter(Writer):
+    format = "vertical"
+    _in_document = False  # whether a <doc> that this writer added is open
+
+    def _opening(self, origin: str | None, marked: bool = False) -> str:
+        """The markup between files. A `marked` file has a <doc> of its own."""
+        if origin is None:
+            return ""
+        closing, self._in_document = self.end(), not marked
+        return closing if marked else f'{closing}<doc id="{escape(one_line(origin))}">\n'
+
+    def end(self) -> str:
+        return "</doc>\n" if self._in_document else ""
+
+    def endings(self, sentence: Sentence) -> list[str]:
+        return ["\t" + _quoted(tag) for tag in self.spelt(self.tags(sentence), len(sentence))]
+
+    def _afresh(self, sentence: Sentence) -> list[str]:
+        words = self.words(sentence)
+        pairs = zip(words, self.endings(sentence), strict=True)
+        lines = [(_quoted(word) if word[0] == '"' else word) + ending for word, ending in pairs]
+        if "-DOCSTART-" in "".join(words) and (mark := next(filter(_mark, lines), None)):
+            raise self.refusal("as a token the line", mark)
+        if not self.count and _header(_cells(lines[0]), Reading()):
+            lines.insert(0, "word\ttag")  # or the first token would be taken for the header
+        return [*lines, ""]
+
+    def _as_read(self, sentence: Sentence, table: Table) -> list[str]:
+        layout = table.layout
+        roles = dict(layout.roles)
+        header = layout.header
+        shown = self.tags(sentence)
+        if any(shown) and (not roles.keys() & set(TAG_ROLES) or self._needs_column(roles)):
+            roles["tag"] = max(len(header), *map(len, table.tokens))
+            header = header and [*header, self.options.tagset or "tag"]
+        rows = [row + [""] * (max(roles.values()) + 1 - len(row)) for row in table.tokens]
+        columns = {role: getattr(sentence, role) for role in ("upos", "xpos", "feats")}
+        for role, tags in (columns | {"tag": shown, "word": self.words(sentence)}).items():
+            if role in roles and tags:
+                for row, cell in zip(rows, self.spelt(tags, len(rows)), strict=True):
+                    row[roles[role]] = cell
+        spaces_do = layout.delimiter == " " and all(c and " " not in c for r in rows for c in r)
+        tokens = (" ".join(row) if spaces_do else "\t".join(map(_quoted, row)) for row in rows)
+        lines = [layout.delimiter.join(header)] if header and not self.count else []
+        for row in table.rows:
+            lines.append(row.line if isinstance(row, Mark) else next(tokens))
+            lines += [""] if isinstance(row, Mark) and row.line.startswith("-DOCSTART-") else []
+        last = table.rows[-1]
+        return lines if isinstance(last, Mark) and last.ends_sentence else [*lines, ""]
+
+    def _needs_column(self, roles: dict[str, int]) -> bool:
+        """Whether no column of the file is for the tag set that was asked for."""
+        asked = "xpos" if self.options.tagset == "penn" else self.options.tagset
+        return asked is not None and not roles.keys() & {"tag", asked}
+
+    def sentence(self, sentence: Sentence) -> str:
+        notes = notes_of(sentence)
+        table = notes if isinstance(notes, Table) and notes.layout.format == self.format else None
+        if table and len(table.tokens) == len(sentence):
+            lines = self._as_read(sentence, table)
+        else:
+            lines, table = self._afresh(sentence), None
+        marked = table is not None and table.document is not None
+        return self._opening(notes.origin, marked) + "\n".join(lines) + "\n"
+
+    def natively(self, passage: Passage) -> bytes | None:
+        body: bytes | None = NATIVE and NATIVE.vertical(self.arrays(passage))
+        return body and self._opening(passage.origin).encode() + body

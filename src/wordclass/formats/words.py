@@ -1,0 +1,34 @@
+"""One sentence a line, already split at spaces."""
+
+from collections.abc import Iterator
+
+from wordclass.document import Sentence, sentence_from
+from wordclass.formats.notes import notes_of
+from wordclass.formats.options import Reading
+from wordclass.formats.streams import LONGEST_SENTENCE, Input
+from wordclass.formats.writer import Writer
+
+
+def blank_separated(line: str) -> list[str]:
+    """Only spaces and tabs separate: a no-break space is there to keep a word whole."""
+    return list(filter(None, line.strip().replace("\t", " ").split(" ")))
+
+
+def read(source: Input, options: Reading) -> Iterator[Sentence]:
+    for number, line in source.lines():
+        words = blank_separated(line)
+        if len(words) > LONGEST_SENTENCE:
+            raise source.too_long(number)
+        if words:
+            yield sentence_from(words)
+
+
+class WordsWriter(Writer):
+    format = "words"
+
+    def sentence(self, sentence: Sentence) -> str:
+        words = self.words(sentence)
+        for word in words:
+            if " " in word:
+                raise self.refusal("the space in", word, "Write conllu, vertical or slash instead")
+        return f"{self.gap(notes_of(sentence).origin)}{' '.join(words)}\n"

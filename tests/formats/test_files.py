@@ -1,0 +1,118 @@
+"""Paths, compression, encodings and limits."""
+
+import bz2
+import gzip
+import lzma
+
+import pytest
+
+from wordclass import formats
+from wordclass.document import Sentence
+from wordclass.errors import ArgumentTypeError, InputError, MissingFileError
+from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE
+
+HELLO = [Sentence(["Héllo", "!"], xpos=["UH", "."])]
+
+
+@pytest.mark.parametrize("suffix", ["", ".gz", ".bz2", ".xz", ".zst", ".GZ"])
+@pytest.mark.parametrize("extension", [".conllu", ".pos", ".tsv", ".vrt", ".jsonl", ".CSV"])
+def test_the_extension_names_the_format_and_compression(tmp_path, extension, suffix):
+    formats.write(HELLO, path := tmp_path / f"corpus{extension}{suffix}")
+    assert list(formats.read(path)) == HELLO
+    if library := {".gz": gzip, ".bz2": bz2, ".xz": lzma}.get(suffix.lower()):
+        assert "Héllo".encode() in library.decompress(path.read_bytes())
+
+
+@pytest.mark.parametrize("name", ["a.txt.gz", "a.txt.xz", "a.txt.bz2", "a.txt.zst"])
+def test_damaged_compression(tmp_path, name):
+    formats.write(HELLO * 50, path := tmp_path / name, "words")
+    for content in (path.read_bytes()[:-9], b"not compressed at all"):
+        path.write_bytes(content)
+        with pytest.raises(InputError, match=f"{name}: the compressed data is damaged"):
+            list(formats.read(path))
+
+
+def test_bytes_in_another_encoding_name_their_line_and_the_flag(saved):
+    path = saved(b"fine\n" * 30_000 + b"caf\xe9 noir\n")
+    with pytest.raises(InputError, match=r"corpus, line 30001: .* not UTF-8 .*--encoding"):
+        list(formats.read_pieces(path))
+    for encoding in ("klingon", "hex"):
+        with pytest.raises(InputError, match="no encoding"):
+            list(formats.read_pieces(path, encoding))
+
+
+def test_where_a_piece_ends_changes_nothing(saved):
+    text = "é語 😀\r\n" * 40_000
+    assert "".join(formats.read_pieces(saved(text))) == text.replace("\r", "")
+    assert [s.words for s in formats.read(saved(text), "words")] == [["é語", "😀"]] * 40_000
+
+
+def test_a_folder_gives_its_corpora_in_order_as_documents(tmp_path, saved, written):
+    (tmp_path / "in/b").mkdir(parents=True)
+    for name in ("in/b/2.pos", "in/a.pos", "in/.hidden.pos", "in/README.txt"):
+        saved(f"{name}/NN", name)
+    with pytest.warns(UserWarning, match="skipped files with other extensions: README.txt"):
+        sentences = list(formats.read_corpus(tmp_path / "in"))
+    assert [s.words for s in sentences] == [["in/a.pos"], ["in/b/2.pos"]]
+    assert written(sentences, "slash") == "in/a.pos/NN\n\nin/b/2.pos/NN\n"
+    assert written(sentences, "conllu").count("# newdoc id = ") == 2
+    assert written(sentences, "vertical").count("</doc>\n") == 2
+    for format in ("jsonl", "csv"):
+        assert written(sentences, format).count(f"{tmp_path.as_posix()}/in/") == 2
+
+
+def test_a_corpus_is_paths_or_sentences(saved):
+    path = saved("Héllo/UH !/.", "a.pos")
+    assert list(formats.read_corpus([path, str(path)])) == HELLO * 2
+    assert list(formats.read_corpus(iter(HELLO))) == HELLO
+    with pytest.raises(ArgumentTypeError, match="expected a Sentence, not list"):
+        list(formats.read_corpus([["Hello"]]))
+    with pytest.raises(InputError, match=r"a\.txt: no extension names its format. Give --from"):
+        formats.read_corpus(saved("Hello/UH", "a.txt"))
+
+
+def test_mistakes_are_found_at_the_call(tmp_path, saved):
+    with pytest.raises(MissingFileError, match=r"gone\.conllu: no such file"):
+        formats.read(tmp_path / "gone.conllu")
+    with pytest.raises(InputError, match="'html' is not a format that can be read"):
+        formats.read(saved("<p>", "a.html"))
+    with pytest.raises(InputError, match="'penn' is not a format that can be written"):
+        formats.write(HELLO, tmp_path / "a.mrg")
+    with pytest.raises(InputError, match="no tag set 'brown'"):
+        formats.write(HELLO, tmp_path / "a.pos", tagset="brown")
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path, saved):
+    path = saved("old", "out.pos")
+    with pytest.raises(InputError, match="sentence 2"):
+        formats.write([*HELLO, Sentence(["a\nb"])], path)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_raw_text_is_written_again_with_its_spacing(parsed, written):
+    sentences = parsed("It's\nlate.  Go (now)!\n\n\nNo.", "text")
+    assert written(sentences, "text") == "It's late. Go (now)!\n\nNo.\n"
+    assert written(sentences, "paragraphs") == "It's late. Go (now)!\nNo.\n"
+    assert written(sentences, "lines") == "It's late.\nGo (now)!\nNo.\n"
+    assert parsed("It's", "text", tokenizer="generic")[0].words == ["It's"]
+
+
+@pytest.mark.parametrize("format", ["words", "conllu", "vertical", "slash", "penn", "jsonl", "csv"])
+def test_the_limit_on_a_line(parsed, format):
+    with pytest.raises(InputError, match="line 2: the line passes the limit of 10,000,000"):
+        parsed("\n" + "a" * (LONGEST_LINE + 1), format)
+
+
+@pytest.mark.parametrize(
+    ("format", "unit"),
+    [
+        ("words", "a "),
+        ("slash", "a/X "),
+        ("vertical", "a\tX\n"),
+        ("conllu", "#\n"),
+        ("penn", "(X a)"),
+    ],
+)
+def test_the_limit_on_a_sentence(parsed, format, unit):
+    with pytest.raises(InputError, match=r"line 1: the sentence .* limit of 100,000 words"):
+        parsed("(" * (format == "penn") + unit * (LONGEST_SENTENCE + 5), format)

@@ -1,0 +1,119 @@
+import nltk
+import pytest
+from nltk.corpus.reader import ConllCorpusReader
+
+from wordclass.document import Sentence
+from wordclass.errors import InputError
+
+CONLL_2003 = """\
+-DOCSTART- -X- -X- O
+
+Tickets NNS B-NP O
+cost VBP B-VP O
+# # B-NP O
+4 CD I-NP O
+. . O O
+
+# # B-NP O
+5 CD I-NP O
+
+"""
+SKETCH = """\
+<doc id="a&amp;b">
+<s>
+Boats\tNNS\tboat
+<hi rend="x>y">
+sink\tVVP\tsink
+</hi>
+<g/>
+.\tSENT\t.
+</s>
+<s>
+<\tSYM\t<unknown>
+<s>\tSYM\t<unknown>
+</s>
+</doc>
+"""
+
+
+def test_conll_2003(pairs):
+    assert pairs(CONLL_2003, "vertical") == ["Tickets NNS|cost VBP|# #|4 CD|. .", "# #|5 CD"]
+
+
+def test_nltk_agrees_on_what_we_read_and_write(parsed, written, saved, monkeypatch, tmp_path):
+    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
+    sentences = parsed(CONLL_2003, "vertical")
+    fresh = written([Sentence(s.words, xpos=s.xpos) for s in sentences], "vertical")
+    for text in (CONLL_2003, fresh):
+        reader = ConllCorpusReader(str(tmp_path), [saved(text).name], ["words", "pos"])
+        theirs = list(filter(None, reader.tagged_sents()))
+        assert theirs == [[(t.text, t.xpos) for t in sentence] for sentence in sentences]
+
+
+def test_markup(pairs, parsed, written):
+    assert pairs(SKETCH, "vertical") == ["Boats NNS|sink VVP|. SENT", "< SYM|<s> SYM"]
+    conllu = written(parsed(SKETCH, "vertical"), "conllu")
+    assert conllu.startswith("# newdoc id = a&b\n# sent_id = 1\n# text = Boats sink.\n")
+
+
+@pytest.mark.parametrize(
+    "text", [CONLL_2003, SKETCH, "ID\tWord\tUPOS\tNote\n# sent_id = 1\n1\tHi\tINTJ\tok\n\n"]
+)
+def test_other_columns_and_markup_are_written_back(parsed, written, text):
+    assert written(parsed(text, "vertical"), "vertical") == text
+
+
+def test_treetagger_without_markup_ends_sentences_at_sent(pairs):
+    text = "Go\tVV\tgo\n!\tSENT\t!\nStop\tVV\tstop\n"
+    assert pairs(text, "vertical") == ["Go VV|! SENT", "Stop VV"]
+
+
+def test_chosen_columns(pairs):
+    text = "1\tThe\tthe\tDT\n2\tboats\tboat\tNNS\n3\tsank\tsink\tVBD\n"
+    assert pairs(text, "vertical", word_column=2, tag_column=4) == ["The DT|boats NNS|sank VBD"]
+    with pytest.raises(InputError, match=r"line 1: column 1 seems to number the words.*--word-col"):
+        pairs(text, "vertical")
+    with pytest.raises(InputError, match="only 4 columns"):
+        pairs(text, "vertical", tag_column=5)
+
+
+def test_a_header_names_the_columns(parsed):
+    text = "Sentence\tLemma\tToken\tXPOS\tUPOS\n1\tgo\tGo\tVB\tVERB\n2\tno\tNo\tUH\tINTJ\n"
+    expected = [Sentence(["Go"], ["VERB"], ["VB"]), Sentence(["No"], ["INTJ"], ["UH"])]
+    assert parsed(text, "vertical") == expected
+
+
+def test_an_unknown_header_is_not_taken_for_a_word(pairs):
+    text = "Wort\tWortart\nDer\tART\nHund\tNN\n"
+    with pytest.raises(InputError, match=r"line 1: .* may be a title or a header"):
+        pairs(text, "vertical")
+    assert pairs(text, "vertical", word_column="wort", tag_column="Wortart") == ["Der ART|Hund NN"]
+
+
+def test_a_first_token_that_looks_like_a_header_survives(parsed, written):
+    sentences = [Sentence(["word", "s"], xpos=["POS", "X"])]
+    assert parsed(written(sentences, "vertical"), "vertical") == sentences
+
+
+def test_cells_as_a_spreadsheet_saves_them(pairs):
+    text = 'so\t\n""""\t``\n","\t","\nNew York\t\n"\t\'\'\n\t\nEnd\tNN\t\n'
+    assert pairs(text, "vertical") == ["so None|\" ``|, ,|New York None|\" ''", "End NN"]
+
+
+def test_one_column_is_words_alone(parsed):
+    expected = [Sentence(["word", "#", "New York"]), Sentence(["Go"])]
+    assert parsed("word\n#\nNew York\n\nGo\n", "vertical") == expected
+
+
+@pytest.mark.parametrize("gap", [" ", "\t"])
+def test_comments(parsed, gap):
+    text = "# made by hand\n# text = #\n#|#\n#tag|NN\n4|CD\n".replace("|", gap)
+    (sentence,) = parsed(text, "vertical")
+    assert sentence.words == ["#", "#tag", "4"]
+    assert sentence.comments == ["# made by hand", "# text = #"]
+
+
+@pytest.mark.parametrize("line", ["dog", "New York NNP"])
+def test_a_line_with_other_columns(parsed, line):
+    with pytest.raises(InputError, match=r"line 3: .* where the others have 2"):
+        parsed(f"a DT\nb NN\n{line}\nc NN\n", "vertical")
