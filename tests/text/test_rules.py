@@ -16,7 +16,7 @@ TOKENS = {
     "Ann's and my parents' van": "Ann+'s and my parents+' van",
     "'cats' at o'clock, O'Neill's nothin'": "' cats ' at o'clock , O'Neill+'s nothin'",
     "rock 'em in the '90s and 1980's": "rock 'em in the '90s and 1980's",
-    "a two-bedroom non-stop e-mail": "a two - bedroom non-stop e-mail",
+    "a two-bedroom non-stop non-U.S. e-mail": "a two - bedroom non-stop non - U.S. e-mail",
     "old—narrow--and...gone": "old — narrow -- and ... gone",
     "(see https://example.org/a_(b)?c=1).": "( see https://example.org/a_(b)?c=1 ) .",
     "<jo.b+x@mail.example.org>, example.com/a.": "< jo.b+x@mail.example.org > , example.com/a .",
@@ -42,6 +42,7 @@ SENTENCES = {
     "See No. 5. No. Bob will.": "See No. 5 . | No . | Bob will .",
     "“Shut.” Nobody came. “Why?” he asked.": "“ Shut . ” | Nobody came . | “ Why ? ” he asked .",
     "1. Open it. 2. Shut it.": "1 . Open it . | 2 . Shut it .",
+    "I mean . . . it is Henry V. He won.": "I mean . . . it is Henry V . | He won .",
     "Well... maybe... Tom left. :) Bye": "Well ... maybe ... | Tom left . :) | Bye",
     "Built in 1900.[1] Ann came. [2] It fell.": (
         "Built in 1900 . [ 1 ] | Ann came . [ 2 ] | It fell ."

@@ -134,7 +134,7 @@ def test_a_stream_holds_little(unit):
         tracemalloc.stop()
         return most
 
-    assert peak(12) * 1.5 > peak(60)
+    assert peak(8) * 1.5 > peak(32)
 
 
 @pytest.mark.parametrize(

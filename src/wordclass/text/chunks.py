@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 LONGEST_CHUNK = 2048  # characters; a longer run is cut at its next mark of punctuation or symbol
 LONGEST_JOINER = 4  # more invisible characters in a row than this join nothing
+_BLOCK = 1 << 18  # characters scanned at once, which bounds the scratch memory
 
 LINE_BREAKS = "\n\r\x85\u2028\u2029"
 _SPACES = (
@@ -42,8 +43,7 @@ def find_chunks(
     """The spaces inside the ranges `whole` separate nothing, and a chunk also ends at `cuts`."""
     padded = np.zeros(len(codes) + 2, np.bool_)
     ink = np.greater(codes, ord(" "), out=padded[1:-1])
-    rare = ((codes < ord(" ")) | (codes > ord("~"))).nonzero()[0]  # only these need the table
-    breaks = rare
+    breaks = rare = _not_plain(codes)
     if len(rare):
         kinds = _KINDS.take(codes[rare], mode="clip")
         ink[rare] = kinds == _INK
@@ -61,6 +61,18 @@ def find_chunks(
         runs = zip(starts[long].tolist(), ends[long].tolist(), strict=True)
         starts, ends = _cut(starts, ends, [at for run in runs for at in _long_cuts(text, *run)])
     return Chunks(starts, ends, _count_line_breaks(codes, breaks, starts))
+
+
+def _not_plain(codes: NDArray[np.uint32]) -> NDArray[np.int64]:
+    """Where the controls, the unusual spaces and the invisible characters are."""
+    if len(codes) > _BLOCK:
+        blocks = range(0, len(codes), _BLOCK)
+        return np.concatenate([at + _not_plain(codes[at : at + _BLOCK]) for at in blocks])
+    found = ((codes < ord(" ")) | (codes > ord("~"))).nonzero()[0]  # cheaper than the table
+    if len(found):
+        candidates = codes[found]
+        found = found[(candidates < ord(" ")) | (_KINDS.take(candidates, mode="clip") != _INK)]
+    return found
 
 
 def _joiners(text: str, invisibles: NDArray[np.int64]) -> Iterator[int]:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from itertools import accumulate, pairwise, product
-from string import ascii_letters, ascii_lowercase, digits
 from unicodedata import category, normalize
 
 from wordclass.text import english_words as words
@@ -19,7 +18,6 @@ _TYPOGRAPHY = "[^ -~‘“”–—…]"
 _EMOTICON = r"""
     >?[:;=]['-]?(?:\)+|\(+|[DPpO/|\]](?![\w/]))(?!\w) | ^\(-?:$ | \^_*\^ | -_+- | </?3+(?![\w.,])
 """
-_NAME_ENDINGS = "|".join(sorted(words.NAME_ENDINGS))
 # The first alternative that matches wins.
 _TOKEN = rf"""(?x)
     [A-Za-z]++(?=[,;!?)"”]*+$)
@@ -27,7 +25,7 @@ _TOKEN = rf"""(?x)
     (?:[.,;:!?'*]*+(?:[^.,;:!?'*<>"()\[\]“”‘—…{_EMOJI}]|\([\w-]*+\)))++
   | \w[\w.+%-]{{0,63}}+@\w++(?:[.-]\w++)*+                           # an e-mail address
   | (?<!\w)[@\#][^\W\d]\w*+                                          # a handle or a hashtag
-  | (?:\w[\w-]{{0,63}}+\.){{1,8}}(?i:{_NAME_ENDINGS})\b
+  | (?:(?:\w[\w-]{{0,63}}+\.){{1,8}}|(?<![\w.])\.)(?i:{"|".join(sorted(words.NAME_ENDINGS))})\b
     (?:\.?/[\w/%=&~\#-]*+(?:[.?][\w/%=&~\#-]++)*+)?                  # a domain or a file
   | (?:Ph\.D|[MB]\.Sc|[^\W\d_](?:\.[^\W\d_])+)(?!\w)                 # U.S, before its last stop
   | [a-z]++(?:\.[a-z]{{2,}}+){{2,}}+(?!\w)                           # a dotted name
@@ -35,16 +33,15 @@ _TOKEN = rf"""(?x)
     | \d{{4}}-\d\d-\d\d | \d\d?-\d\d?-\d{{2,4}} | \d{{5}}-\d{{4}} | \d-\d{{4}}
     | \d\d?/\d\d?)(?!\d)                                             # a date or a phone number
   | (?:\d++(?:,\d{{3}})*(?i:st|nd|rd|th|s) | \d*0's | (?<!\w)['‘]\d\ds?(?!'))(?!\w)   # 4th, 1990s
-  | \d[A-Z](?!\w)(?<![KMB]) | \d++[A-Za-z]++\d\w*+                # 3D, 4x4
+  | \d[A-Z](?!\w)(?<![KMB]) | \d++[A-Za-z]++\d\w*+                   # 3D, 4x4
   | (?:\d++|(?<![\w.])\.\d++)(?:[.:]\d++|,\d{{2,3}}(?!\d))*+         # a number, without its unit
   | (?<![\w'])'(?i:{"|".join(sorted(words.ELISIONS))})(?![\w']) | (?<=\w)'[sS](?!\w)
   | ^[A-Za-z]{{1,2}}-(?=,?$) | ^\+\d++(?![.,]\d)                     # a broken word, a country code
   | (?:[A-Z]{{1,3}}&[A-Z]{{1,3}} | [a-z]&[a-z] | [bw]/[co] | [nN]/[aA])(?!\w) | w/(?!\w)
   | [A-Z]{{1,2}}\$ | [CF]\#|C\+\+
   | {_EMOTICON}
-  | (?:(?i:{"|".join(sorted(words.PREFIXES))})-(?=[^\W_]))*
+  | (?:(?i:{"|".join(sorted(words.PREFIXES))})-(?=[^\W_](?!\.\w\.)))*
     [^\W_]\w*+(?:['`][^\W\d_]++|\*++[a-z]++|(?<=\d)\.\d\w*+)*+       # a word
-  | (?<![\w.])\.(?i:{_NAME_ENDINGS})\b
   | \.{{2,}}+ | [.?!]++ | …+\.* | ‘'
   | -++>|<-++ | [-=_*~+]{{4,}}+ | [<>]= | ([-=_*~+\#$<>'‘`,/\\])\1*+
   | ([^{_EMOJI}])(?:\2{{4,}}+)? | .
@@ -56,38 +53,25 @@ _ADDRESS = r"[a-z]+://.|www\..|[\w.+-]{1,64}@\w"
 _ITEM = r"\d\d?(?:\.\d\d?)*\."
 
 _OPENERS, _CLOSERS = "\"'`‘“«([{<*_¿¡", "\"'”»)]}>*_"
-_COMMON_ENDINGS = frozenset(
-    [
-        "",
-        *',.?!:;)"”',
-        "'s",
-        "’s",
-        "...",
-        "),",
-        ").",
-        '."',
-        ',"',
-        ".”",
-        ",”",
-        ".)",
-        '",',
-        '".',
-        '?"',
-    ]
-)
+_COMMON_ENDINGS = [
+    *["", *',.?!:;)"”', "'s", "’s", "...", "),", ").", ".)", '",', '".'],
+    *(mark + quote for mark in ".,?!" for quote in '"”'),
+]
+_LOWER = "abcdefghijklmnopqrstuvwxyz"
+_LETTERS = _LOWER + _LOWER.upper()
 # The rules treat all other runs of ASCII letters alike, save for their length and case.
 _SPECIAL = frozenset(
-    map(str.lower, words.ABBREVIATIONS | words.CAPITALISED_ABBREVIATIONS | words.LABELS)
+    map(str.lower, words.ABBREVIATIONS | words.CASED_ABBREVIATIONS | words.LABELS)
 ).union(
     words.FUSED,
     words.STARTERS,
     words.PREFIXES,
     words.NAME_ENDINGS,
     ["www", "mailto", *"'’´ʼ`"],
-    ascii_lowercase,
-    map("".join, product(ascii_lowercase, repeat=2)),
+    _LOWER,
+    map("".join, product(_LOWER, repeat=2)),
 )
-_OUTLINE = bytes.maketrans((ascii_letters + digits).encode(), b"a" * 26 + b"A" * 26 + b"9" * 10)
+_OUTLINE = bytes.maketrans(f"{_LETTERS}0123456789".encode(), b"a" * 26 + b"A" * 26 + b"9" * 10)
 _MOST_OUTLINES = 30_000
 
 
@@ -118,7 +102,7 @@ def _skeleton(chunk: str) -> tuple[str, list[str] | None]:
 
 
 def _is_abbreviation(word: str) -> bool:
-    if word in words.CAPITALISED_ABBREVIATIONS or word in words.LABELS:
+    if word in words.CASED_ABBREVIATIONS or word in words.LABELS:
         return True
     if word.lower() in words.ABBREVIATIONS:
         return True
@@ -199,7 +183,7 @@ def _closing(tokens: list[str], chunk: str) -> int:
         return Closing.LABEL
     if last[0].isalpha():
         return Closing.NONE if last[:-1].lower() in words.TITLES else Closing.ABBREVIATION
-    if last != final:
+    if last != final or chunk == ".":  # the latter may be part of ". . ."
         return Closing.GUARDED_STOP
     return Closing.ITEM if chunk[0].isdigit() and re.fullmatch(_ITEM, chunk) else Closing.STOP
 
@@ -217,7 +201,7 @@ class English(Rules):
         """Most new chunks are like an earlier one: "horse," like "cat,", "(big" like "(red"."""
         if len(chunk) > 40 or (self._kept and self.keeps_any(chunk)):
             return super().shape(chunk)
-        ending = chunk.lstrip(ascii_letters)
+        ending = chunk.lstrip(_LETTERS)
         if shapes := self._by_ending.get(ending):
             word = chunk.removesuffix(ending)
             if word and word.lower() not in _SPECIAL:

@@ -8,16 +8,16 @@ def _words(text: str) -> frozenset[str]:
 # Abbreviations that lead to a name or an example, so they never end a sentence.
 TITLES = _words("""
     mr mrs ms messrs mme mlle dr drs prof profs rev fr hon pres gov sen sens lt sgt capt cpl pvt
-    cmdr adm brig supt insp vs v cf viz e.g i.e eg ie approx esp incl attn a.k.a p.s p.p.s
+    cmdr adm brig supt insp vs cf viz e.g i.e eg ie approx esp incl attn a.k.a p.s p.p.s
 """)
 ABBREVIATIONS = TITLES | _words("""
-    etc al inc corp ltd co bros plc llc jr sr esq st mt ft ave blvd rd hwy dept univ assn govt
+    etc inc corp ltd co bros plc llc jr sr esq st mt ft ave blvd rd hwy dept univ assn govt
     jan feb apr jun jul aug sep sept oct nov dec tue tues thu thur thurs fri vol vols pp eds ca
     ext tel lb lbs oz tbsp tsp yrs hrs mins misc avg ph.d m.sc b.sc ibid eq eqs ch pg sq pt wk
     calif fla ariz colo conn mich minn okla tenn wis spp resp div
 """)
-# These are also words, or often written so in lower case.
-CAPITALISED_ABBREVIATIONS = _words("Gen Col Maj Rep Reps Ed Va Ga Pa La Ky Md Ph PS")
+# In another case, these are words or names.
+CASED_ABBREVIATIONS = _words("al v Gen Col Maj Rep Reps Ed Va Ga Pa La Ky Md Ph PS")
 # Abbreviations before a number, and otherwise words that may end a sentence. Case matters.
 LABELS = _words("No Nos Fig Figs fig Sec Art Op Apt Para Mon Wed Sat Sun Mar p c b d")
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
-from unicodedata import normalize
 
 from wordclass.errors import ArgumentTypeError, InputError
 from wordclass.files import PathLike, reading
+from wordclass.text.rules import spellings
 
 LONGEST_ENTRY = 200  # characters
 LARGEST_FILE = 64 << 20  # bytes
@@ -19,11 +19,6 @@ class Lexicon:
     keep: tuple[str, ...] = ()
     abbreviations: tuple[str, ...] = ()
     tags: dict[str, tuple[str, ...]] = field(default_factory=dict)  # UPOS or XPOS, by exact word
-
-
-def spellings(word: str) -> set[str]:
-    """The word with its accents as given, composed and decomposed."""
-    return {word, normalize("NFC", word), normalize("NFD", word)}
 
 
 def read_lexicon(source: PathLike | Mapping[str, Any]) -> Lexicon:

@@ -4,14 +4,19 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
+from unicodedata import normalize
 
 from wordclass.text.chunks import LONGEST_CHUNK
-from wordclass.text.lexicon import spellings
 from wordclass.text.sentences import Closing
 from wordclass.text.shapes import Shape
 
 _LETTER = r"[\w\u0300-\u036f]"
 _ATOM = rf"{_LETTER}+|\S"  # where a kept string may start: a word, or any other one character
+
+
+def spellings(word: str) -> set[str]:
+    """The word with its accents as given, composed and decomposed."""
+    return {word, normalize("NFC", word), normalize("NFD", word)}
 
 
 class Continuation(str):
