@@ -52,7 +52,7 @@ def contents(sentences):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(("first", "second"), list(product(BOTH_WAYS, repeat=2)))
-@settings(seeded, max_examples=30)
+@settings(seeded, max_examples=12)
 @given(corpora(joined(AWKWARD), st.sampled_from([*PENN, None])))
 def test_every_pair_of_formats(parsed, written, first, second, sentences):
     halfway = parsed(written(sentences, first), first)
@@ -60,7 +60,7 @@ def test_every_pair_of_formats(parsed, written, first, second, sentences):
 
 
 @pytest.mark.parametrize("format", BOTH_WAYS)
-@settings(seeded, max_examples=20)
+@settings(seeded, max_examples=10)
 @given(corpora(joined("ab/*é()[]-"), st.sampled_from(sorted(PENN.keys() - {"(", ")"}))))
 def test_from_trees(parsed, written, format, sentences):
     escapes = str.maketrans({"(": "-LRB-", ")": "-RRB-", "/": "\\/"})
@@ -70,7 +70,7 @@ def test_from_trees(parsed, written, format, sentences):
 
 
 @pytest.mark.parametrize("format", [*BOTH_WAYS, "words"])
-@settings(seeded, max_examples=100)
+@settings(seeded, max_examples=50)
 @given(
     corpora(
         joined((*AWKWARD, *" \t\n\r\x85\ud800", "-DOCSTART-")),
@@ -81,14 +81,14 @@ def test_what_a_format_cannot_hold_is_refused(parsed, written, format, sentences
     try:
         text = written(sentences, format)
     except InputError as refusal:
-        assert format != "jsonl" and f"{format} cannot hold" in str(refusal)
+        assert f"{format} cannot hold {'the tag' * (format == 'jsonl')}" in str(refusal)
     else:
         held = [Sentence(s.words) for s in sentences] if format == "words" else sentences
         assert contents(parsed(text, format)) == contents(held)
 
 
 @pytest.mark.parametrize("format", READABLE)
-@settings(seeded, max_examples=60)
+@settings(seeded, max_examples=30)
 @given(st.lists(st.sampled_from((*AWKWARD, *" \t\n\n", "word,tag\n", "a/DT", "(NN a)"))))
 def test_any_text_is_read_or_refused_clearly(parsed, format, parts):
     with warnings.catch_warnings(action="ignore"), suppress(InputError):

@@ -62,9 +62,9 @@ def test_other_columns_and_fields_are_written_back(parsed, written):
     assert parsed(line, "jsonl", input_tags="upos") == [Sentence(["Hi"], upos=["UH"])]
 
 
-def test_jsonl_holds_anything(written, parsed):
+def test_jsonl_holds_any_word(written, parsed):
     sentences = [
-        Sentence(["", "a\nb", "\ud800", "\u2028"], xpos=["_", None, " ", "X"]),
+        Sentence(["", "a\nb", "\ud800", "\u2028"], xpos=["A", None, "B C", "X"]),
         Sentence([]),
     ]
     text = written(sentences, "jsonl")

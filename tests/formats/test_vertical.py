@@ -100,6 +100,12 @@ def test_cells_as_a_spreadsheet_saves_them(pairs):
     assert pairs(text, "vertical") == ["so None|\" ``|, ,|New York None|\" ''", "End NN"]
 
 
+@pytest.mark.parametrize("delimiter", ",;")
+def test_columns_that_were_saved_as_csv(pairs, delimiter):
+    text = "word|tag\nGo|VB\n!|.\n\nNo|UH\n".replace("|", delimiter)
+    assert pairs(text, "vertical") == ["Go VB|! .", "No UH"]
+
+
 def test_one_column_is_words_alone(parsed):
     expected = [Sentence(["word", "#", "New York"]), Sentence(["Go"])]
     assert parsed("word\n#\nNew York\n\nGo\n", "vertical") == expected

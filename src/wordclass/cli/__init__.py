@@ -49,7 +49,9 @@ def _parse(argv: list[str]) -> tuple[Any, argparse.Namespace]:
         about = COMMANDS[argv[0]]
         parser = _Parser(f"wordclass {argv[0]}", description=f"{about[0].upper()}{about[1:]}.")
         command.add_arguments(parser)
-        return command, parser.parse_intermixed_args(argv[1:])
+        # Flags may stand between files, but Python 3.11 cannot combine that with "--".
+        parse = parser.parse_args if "--" in argv else parser.parse_intermixed_args
+        return command, parse(argv[1:])
 
     from importlib.metadata import version
 

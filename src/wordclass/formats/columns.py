@@ -137,7 +137,7 @@ def grouped(
 ) -> Iterator[Sentence]:
     """Rows as sentences. An empty cell in a column that numbers them means "as above"."""
     roles, width = layout.roles, max(layout.roles.values()) + 1
-    numbering = [role for role in ("document", "sentence") if role in roles]
+    numbering: list[str] = [role for role in ("document", "sentence") if role in roles]
     current: dict[str, str] = {}
     table = Table(layout=layout, rows=[])
     marks: list[Mark] = []  # since the last token

@@ -6,7 +6,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import dropwhile, islice
+from itertools import compress, dropwhile, islice
 
 from wordclass.batch import COLUMNS
 from wordclass.document import Sentence
@@ -79,11 +79,14 @@ def _rows(
 
 
 def _table(
-    source: Input, is_header: Callable[[list[str]], object], complaint: str | None
+    source: Input,
+    lines: Iterator[Line],
+    is_header: Callable[[list[str]], object],
+    complaint: str | None,
 ) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
     """The header and the rows under it. With no `complaint`, there need not be a header."""
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
-    preview, lines = previewed(source.lines(), LONGEST_TITLE + 1, until=_finder(is_header))
+    preview, lines = previewed(lines, LONGEST_TITLE + 1, until=_finder(is_header))
     if not preview:
         return [], iter(())
     delimiters = _DELIMITERS
@@ -135,13 +138,17 @@ def _fitted(
 
 
 def read(source: Input, options: Reading) -> Iterator[Sentence]:
+    return read_lines(source, source.lines(), options)
+
+
+def read_lines(source: Input, lines: Iterator[Line], options: Reading) -> Iterator[Sentence]:
     complaint = (
         "no header names a column of words. Add one such as word,tag, or give --word-column and "
         "--tag-column; for a column of raw text, give --field"
     )
     numbered = isinstance(options.word_column, int) and not isinstance(options.tag_column, str)
     header, rows = _table(
-        source, lambda cells: named_roles(cells, options), None if numbered else complaint
+        source, lines, lambda cells: named_roles(cells, options), None if numbered else complaint
     )
     roles = named_roles(header, options) or {"word": 0} | numbered_roles(options)
 
@@ -161,7 +168,9 @@ def read(source: Input, options: Reading) -> Iterator[Sentence]:
 def records(source: Input, options: Reading) -> Iterator[Record]:
     field = options.field or ""
     complaint = f"no header names a column {field!r}. Check --field"
-    header, rows = _table(source, lambda cells: find(field, cells) is not None, complaint)
+    header, rows = _table(
+        source, source.lines(), lambda cells: find(field, cells) is not None, complaint
+    )
     place = find(field, header) or 0
     for _, row in rows:
         if "".join(row).strip():
@@ -245,8 +254,8 @@ class CsvWriter(Writer):
         ]
 
     def record(self, record: Record) -> str:
-        names = [name for name in record.names if name != record.result_name]
-        values = [v for n, v in zip(record.names, record.values, strict=True) if n in names]
+        others = [name != record.result_name for name in record.names]
+        names, values = list(compress(record.names, others)), list(compress(record.values, others))
         if not self.count:
             self._kept, self._header = names, [*names, record.result_name]
         if names != self._kept:

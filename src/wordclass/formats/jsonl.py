@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from wordclass.batch import COLUMNS
-from wordclass.document import Sentence, sentence_from
+from wordclass.document import Sentence
 from wordclass.formats.columns import TAG_ROLES, find, named_roles
 from wordclass.formats.items import Record, as_text
-from wordclass.formats.notes import Notes, notes_of, spacing_of
+from wordclass.formats.notes import Notes, notes_of, sentence_of, spacing_of
 from wordclass.formats.options import Reading
 from wordclass.formats.streams import LONGEST_SENTENCE, Input
 from wordclass.formats.writer import Writer
@@ -72,14 +72,15 @@ def read(source: Input, options: Reading) -> Iterator[Sentence]:
                 raise source.error(
                     number, f"{names[role]!r} must hold a string or null for each of the words"
                 )
-            columns[options.input_tags if role == "tag" else role] = tags if any(tags) else None
+            cells = [(tag or "").strip() for tag in tags]
+            columns[options.input_tags if role == "tag" else role] = cells
         entry = Entry(fields=fields, names=names)
         if _is_list_of(comments := fields.get("comments"), str):
             entry.comments = [c if c.startswith("#") else f"# {c}" for c in comments or ()]
         if fields.get("document") not in (None, document):
             document = fields["document"]
             entry.document = as_text(document)
-        yield sentence_from(words, source=entry, **columns)
+        yield sentence_of(words, columns, entry)
 
 
 def records(source: Input, options: Reading) -> Iterator[Record]:
@@ -109,6 +110,8 @@ class JsonlWriter(Writer):
 
     def _results(self, sentence: Sentence) -> dict[str, Any]:
         results = {name: tags for name in COLUMNS if (tags := getattr(sentence, name))}
+        for tags in results.values():
+            self.spelt(tags, len(sentence))
         shown = self.tags(sentence)
         if self.options.tagset in DERIVED:
             results[self.options.tagset] = shown

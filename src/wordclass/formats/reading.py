@@ -11,6 +11,7 @@ from typing import Any
 from wordclass.document import Sentence
 from wordclass.errors import ArgumentTypeError, InputError
 from wordclass.files import PathLike
+from wordclass.formats import prose
 from wordclass.formats.catalogue import RAW, RECORDS, expand, input_format
 from wordclass.formats.items import Record, flattened
 from wordclass.formats.notes import annotate
@@ -25,15 +26,11 @@ def sentences_in(
 ) -> Iterator[Sentence]:
     """One file's sentences. `origin` names the file, where there are several."""
     if options.field is not None:
-        from wordclass.formats import prose
-
         yield from flattened(
             prose.split_records(records_in(source, format, options, origin), options)
         )
         return
     if format in RAW:
-        from wordclass.formats import prose
-
         sentences = prose.read(source, format, options)
     else:
         sentences = import_module(f"wordclass.formats.{format}").read(source, options)

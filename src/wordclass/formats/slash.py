@@ -137,5 +137,5 @@ class SlashWriter(Writer):
         return f"{self.gap(notes_of(sentence).origin)}{self.line(sentence)}\n"
 
     def natively(self, passage: Passage) -> bytes | None:
-        body: bytes | None = NATIVE and NATIVE.slash(self.arrays(passage))
+        body: bytes | None = NATIVE.slash(self.arrays(passage)) if NATIVE else None
         return body and self.gap(passage.origin).encode() + body

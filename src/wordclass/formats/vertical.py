@@ -34,6 +34,7 @@ _ID = re.compile(r"""\sid=(?:"([^"]*)"|'([^']*)')""")
 _DOCSTART = re.compile(r"-DOCSTART-(\s+(-X-|O|-DOCSTART-)(\s.*)?)?")
 _KEY_AND_VALUE = re.compile(r"# [\w:.-]{2,}( id)? = ")
 _QUOTED = re.compile(r'"((?:[^"]|"")++)"')  # as a spreadsheet saves a cell
+_JOINED_CELLS = re.compile(r"(?=\S+?[,;]\S)(?!\d[\d,.]*$)\S+")
 _LIKE_A_NAME = re.compile(r"[A-Z]?[a-z]{3,}")
 
 
@@ -138,12 +139,13 @@ class _Reader:
         number, line = data[0]
         rows = [_cells(line, self.tabs) for _, line in data]
         chosen = [self.options.word_column, self.options.tag_column]
+        width = max(map(len, [self.layout.header, *rows]))
+        if max(self.layout.roles.values()) >= width:
+            raise self.source.error(number, f"the file has only {width} columns. Choose among them")
         if self.layout.header:
             return
         if names := [repr(column) for column in chosen if isinstance(column, str)]:
             raise self.source.error(number, f"no header here names {' and '.join(names)}")
-        if max(self.layout.roles.values()) >= (width := max(map(len, rows))):
-            raise self.source.error(number, f"the file has only {width} columns. Choose among them")
         if chosen != [None, None] or len(rows) < 3 or min(map(len, rows)) < 2:
             return
         if width > 2 and [row[0] for row in rows[:3]] in (["0", "1", "2"], ["1", "2", "3"]):
@@ -175,8 +177,19 @@ class _Reader:
         return cells
 
 
+def _is_csv(preview: list[Line]) -> bool:
+    """Whether a spreadsheet saved these columns with commas or semicolons between them."""
+    lines = [line.strip() for _, line in preview if line.strip()]
+    joined = sum(bool(_JOINED_CELLS.fullmatch(line)) for line in lines)
+    return joined > max(1, 0.6 * len(lines)) and not any("\t" in line for line in lines)
+
+
 def read(source: Input, options: Reading) -> Iterator[Sentence]:
     preview, lines = previewed(source.lines(), _PREVIEW_LINES)
+    if _is_csv(preview):
+        from wordclass.formats import csv
+
+        return csv.read_lines(source, lines, options)
     reader = _Reader(source, options, preview)
     rows = ((at, reader.row(at, line)) for at, line in lines if at not in reader.above)
     return grouped(source, rows, reader.layout, options)
@@ -223,11 +236,13 @@ class VerticalWriter(Writer):
             roles["tag"] = max(len(header), *map(len, table.tokens))
             header = header and [*header, self.options.tagset or "tag"]
         rows = [row + [""] * (max(roles.values()) + 1 - len(row)) for row in table.tokens]
-        columns = {role: getattr(sentence, role) for role in ("upos", "xpos", "feats")}
-        for role, tags in (columns | {"tag": shown, "word": self.words(sentence)}).items():
-            if role in roles and tags:
-                for row, cell in zip(rows, self.spelt(tags, len(rows)), strict=True):
-                    row[roles[role]] = cell
+        for role in filter(roles.__contains__, ("word", *TAG_ROLES)):
+            if role == "word":
+                column = self.words(sentence)
+            else:
+                column = self.spelt(shown if role == "tag" else getattr(sentence, role), len(rows))
+            for cells, cell in zip(rows, column, strict=True):
+                cells[roles[role]] = cell
         spaces_do = layout.delimiter == " " and all(c and " " not in c for r in rows for c in r)
         tokens = (" ".join(row) if spaces_do else "\t".join(map(_quoted, row)) for row in rows)
         lines = [layout.delimiter.join(header)] if header and not self.count else []
@@ -253,5 +268,5 @@ class VerticalWriter(Writer):
         return self._opening(notes.origin, marked) + "\n".join(lines) + "\n"
 
     def natively(self, passage: Passage) -> bytes | None:
-        body: bytes | None = NATIVE and NATIVE.vertical(self.arrays(passage))
+        body: bytes | None = NATIVE.vertical(self.arrays(passage)) if NATIVE else None
         return body and self._opening(passage.origin).encode() + body

@@ -11,12 +11,13 @@ from wordclass.document import Sentence, Tags, sentence_from
 from wordclass.errors import InputError
 from wordclass.formats.catalogue import RECORDS
 from wordclass.formats.items import Item, Passage, Record, flattened
-from wordclass.formats.notes import Notes, notes_of, spacing_of
+from wordclass.formats.notes import UNLABELLED, Notes, notes_of, spacing_of
 from wordclass.formats.options import Writing
 from wordclass.formats.streams import excerpt
 
 NATIVE = native.extension("_write")
 
+_ANY_WORD = "Write jsonl instead"
 _BREAKS = re.compile(r"[\t\n\r]")
 _BLANKS = re.compile(r"[ \t\n\r]+")
 
@@ -116,19 +117,19 @@ class Writer:
             self._document = f"{name} ({self._documents})" if name == self._document else name
         return self._document
 
-    def refusal(self, what: str, value: str, mend: str = "Write jsonl instead") -> InputError:
+    def refusal(self, what: str, value: str, mend: str = _ANY_WORD) -> InputError:
         return InputError(
             f"sentence {self.count + 1}: {self.format} cannot hold {what} {excerpt(value)}. {mend}"
         )
 
-    def cells(self, values: list[str], what: str) -> list[str]:
+    def cells(self, values: list[str], what: str, mend: str = _ANY_WORD) -> list[str]:
         """`values`, if each can stand between tabs on one line and be read back the same."""
         joined = "".join(values)
         if all(values) and joined.isprintable() and " " not in joined:
             return values
         for value in values:
             if not value or value != value.strip() or _BREAKS.search(value):
-                raise self.refusal(what, value)
+                raise self.refusal(what, value, mend)
         return values
 
     def words(self, sentence: Sentence) -> list[str]:
@@ -138,7 +139,8 @@ class Writer:
         return self.cells(sentence.words, "the word")
 
     def spelt(self, tags: Tags | None, count: int) -> list[str]:
-        return self.cells([tag or "_" for tag in tags], "the tag") if tags else ["_"] * count
+        cells = [tag or UNLABELLED for tag in tags or [None] * count]
+        return self.cells(cells, "the tag", "Take out its tab, line break or outer spaces")
 
     def tags(self, sentence: Sentence) -> Tags:
         """The one tag a word to show. The first tagged sentence settles the tag set for all."""

@@ -1,0 +1,117 @@
+"""The command as a process: pipes, terminals and signals."""
+
+import os
+import select
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from importlib.metadata import version
+from subprocess import PIPE
+
+import pytest
+
+from wordclass.cli import COMMANDS
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs terminals and signals")
+PATIENCE = 120  # seconds, only so that a failure ends
+
+
+def start(*arguments, **options):
+    options = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE, "bufsize": 0} | options
+    return subprocess.Popen([sys.executable, "-m", "wordclass", *arguments], **options)
+
+
+def on_terminal(text, *arguments, **variables):
+    screen, terminal = os.openpty()
+    environment = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | variables
+    process = start(*arguments, stdout=terminal, stderr=terminal, env=environment)
+    os.close(terminal)
+    process.communicate(text.encode())
+    shown = b""
+    with os.fdopen(screen, "rb", buffering=0) as stream, suppress(OSError):
+        while piece := stream.read(4096):
+            shown += piece
+    return shown.decode().replace("\r\n", "\n")
+
+
+def test_version_and_help(cli):
+    assert cli("--version").out == f"wordclass {version('wordclass')}\n"
+    assert all(about[:30] in cli("--help").out for about in COMMANDS.values())
+    assert cli("").status == 2
+
+
+@pytest.mark.parametrize("command", ["tga", "tag --to xml", "tag --threads 0", "tags --nope"])
+def test_a_wrong_flag_gets_one_message(cli, command):
+    status, out, err = cli(command)
+    assert (status, out, err.count("\n")) == (2, "", 1) and "--help" in err
+
+
+def test_messages_hold_no_escape_codes(cli):
+    assert cli("convert \x1b[2J.pos").err == "wordclass: \\x1b[2J.pos: no such file\n"
+
+
+def test_output_is_utf_8_whatever_the_locale():
+    process = start("convert", "--to", "words", env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert process.communicate("Café!".encode()) == ("Café !\n".encode(), b"")
+
+
+@posix
+def test_a_terminal_shows_aligned_tags():
+    assert on_terminal("We left.", "tag", NO_COLOR="1") == "We  left .\nPRP VBD  .\n\n"
+    coloured = on_terminal("We left \x1b[2J", "tag")
+    assert "\x1b[0m" in coloured and "\x1b[2J" not in coloured
+
+
+@posix
+def test_a_terminal_gets_no_escape_codes_in_any_format():
+    shown = on_terminal("a\x1b[2J\x9b/X", "convert", "--from", "slash", "--to", "vertical")
+    assert shown == "a\\x1b[2J\\x9b\tX\n\n"
+
+
+@posix
+@pytest.mark.parametrize(
+    ("format", "sent"),
+    [("text", b"We left.\n\nIt"), ("lines", b"We left.\n"), ("words", b"We left .\n")],
+)
+def test_a_slow_pipe_gets_its_answer_before_it_ends(format, sent):
+    with start("tag", "--from", format, "--threads", "2") as process:
+        process.stdin.write(sent)
+        assert select.select([process.stdout], [], [], PATIENCE)[0]
+        assert process.stdout.readline() == b"We/PRP left/VBD ./.\n"
+        rest, _ = process.communicate(b" sank")
+        assert rest.count(b"\n") == 1 and rest.count(b"/") == 1 + (format == "text")
+
+
+@posix
+def test_a_pause_is_no_paragraph_break():
+    with start("convert", "--from", "lines", "--to", "text") as process:
+        for line in (b"One\n", b"two\n", b"\nThree\n"):
+            process.stdin.write(line)
+            time.sleep(0.3)
+        assert process.communicate()[0] == b"One two\n\nThree\n"
+
+
+@posix
+def test_a_closed_pipe_ends_quietly(tmp_path):
+    (tmp_path / "a.pos").write_text("Go/VB\n" * 100_000)
+    with start("convert", tmp_path / "a.pos") as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@posix
+def test_ctrl_c_ends_quietly_and_keeps_the_old_file(tmp_path):
+    (tmp_path / "out.pos").write_text("old")
+
+    def hear_ctrl_c():  # which a test run in the background would otherwise ignore
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    arguments = ("convert", "--from", "slash", "-o", tmp_path / "out.pos")
+    with start(*arguments, preexec_fn=hear_ctrl_c) as process:
+        process.stdin.write(b"Go/VB\n" * 30_000)  # more than a pipe holds, so it is under way
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(PATIENCE), process.stderr.read()) == (130, b"")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

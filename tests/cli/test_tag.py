@@ -1,0 +1,131 @@
+import csv
+import io
+import json
+from pathlib import Path
+
+import pytest
+
+import wordclass
+
+TEXT = "The dog\nbarked. We left.\n"
+TAGGED = "The/DT dog/NN barked/VBD ./.\nWe/PRP left/VBD ./.\n"
+
+
+@pytest.mark.parametrize(
+    ("flags", "text", "expected"),
+    [
+        ("", TEXT, TAGGED),
+        ("--from paragraphs", "The dog barked. We left.", TAGGED),
+        ("--from lines", "The dog barked. We left.", TAGGED.replace("\n", " ", 1)),
+        ("--from words", "The dog barked .\nWe left .", TAGGED),
+        ("--from penn", "(S (X We) (X left) (X .))", "We/PRP left/VBD ./.\n"),
+        ("--tagset upos", "We left.", "We/PRON left/VERB ./PUNCT\n"),
+        ("--tagset wordnet --to vertical", "We left.", "We\t_\nleft\tv\n.\t_\n\n"),
+        ("", "", ""),
+        ("--to csv", " \n", ""),
+    ],
+)
+def test_formats_and_tag_sets(cli, flags, text, expected):
+    assert cli(f"tag a.txt {flags}", {"a.txt": text}) == (0, expected, "")
+
+
+@pytest.mark.parametrize(
+    ("name", "layout"),
+    [
+        (
+            "a.conllu",
+            "# any\n1-2|Weleft|_|_|_|_|_|_|_|_\n1|We|we|{2}|{0}|A=B|2|nsubj|_|M=1\n"
+            "2|left|leave|{3}|{1}|_|0|root|_|_\n2.1|x|_|X|X|_|_|_|_|_\n\n",
+        ),
+        ("a.vrt", "<s>\nWe|{0}|we\nleft|{1}|leave\n</s>\n"),
+        ("a.tsv", "n|token|upos|xpos\n7|We|{2}|{0}\n8|left|{3}|{1}\n\n"),
+    ],
+)
+def test_tagging_a_corpus_changes_only_its_tags(cli, name, layout):
+    layout = layout.replace("|", "\t")
+    assert cli(f"tag {name} -o {name}", {name: layout.format(*"XXXX")}) == (0, "", "")
+    assert Path(name).read_text() == layout.format("PRP", "VBD", "PRON", "VERB")
+
+
+def test_a_table_keeps_its_columns(cli):
+    out = cli("tag a.csv", {"a.csv": "Word;Note\nWe;x\nleft;=y\n"}).out
+    rows = list(csv.DictReader(io.StringIO(out.removeprefix("\ufeff"))))
+    assert [(row["Word"], row["Note"], row["xpos"]) for row in rows] == [
+        ("We", "x", "PRP"),
+        ("left", "'=y", "VBD"),
+    ]
+    assert all(0 < float(row["confidence"]) <= 1 for row in rows)
+
+
+@pytest.mark.parametrize("format", ["conllu", "slash", "vertical"])
+def test_a_long_text_gives_what_the_library_gives_with_any_threads(cli, format):
+    text = "".join(
+        f"It can't cost ${n}, “Dr. Lee”\nsaid. Why?\n{chr(10) * (n % 2)}" for n in range(4500)
+    )
+    cli(f"tag a.txt --to {format} -o command --threads 2", {"a.txt": text})
+    wordclass.write(wordclass.tag(text), "library", format)
+    assert Path("command").read_bytes() == Path("library").read_bytes()
+
+
+def test_read_tag_write_keeps_the_spacing_of_raw_text(cli):
+    expected = cli("tag a.txt --to conllu", {"a.txt": TEXT}).out
+    wordclass.write(wordclass.load().tag_sentences(wordclass.read("a.txt")), "a.conllu")
+    assert Path("a.conllu").read_text() == expected
+
+
+def test_each_file_of_a_folder_is_a_document(cli):
+    files = {"in/a.txt": "No full stop", "in/b.txt": "", "in/c.txt": "here"}
+    comments = [line for line in cli("tag in --to conllu", files).out.split("\n") if "#" in line]
+    assert comments == [
+        *("# newdoc id = in/a.txt", "# newpar", "# sent_id = 1", "# text = No full stop"),
+        *("# newdoc id = in/c.txt", "# newpar", "# sent_id = 2", "# text = here"),
+    ]
+
+
+def test_html(cli):
+    cli("tag a.txt -o a.html", {"a.txt": "We left <script>."})
+    page = Path("a.html").read_text("utf-8")
+    assert page.startswith("<!doctype html>") and "PRP" in page and "<script" not in page
+
+
+RECORDS = '{"n": 1.10, "text": "  We left."}\n{"n": 2, "text": null}\n{"text": "", "n": -3}\n'
+
+
+def test_jsonl_records_pass_through(cli):
+    out = cli("tag a.jsonl --field text", {"a.jsonl": RECORDS}).out
+    assert out.startswith('{"n": 1.10, "text": "  We left.", "text_tagged": [{')
+    (sentence,), null, empty = (json.loads(line)["text_tagged"] for line in out.splitlines())
+    assert (sentence["xpos"], sentence["start"]) == (["PRP", "VBD", "."], [2, 5, 9])
+    assert (null, empty) == (None, [])
+    again = cli("tag b.jsonl --field text", {"b.jsonl": out}).out
+    assert list(map(json.loads, again.splitlines())) == list(map(json.loads, out.splitlines()))
+
+
+def test_records_in_other_formats(cli):
+    assert cli("tag a.jsonl --field text --to csv", {"a.jsonl": RECORDS}).out == (
+        "\ufeffn,text,text_tagged\r\n1.1,  We left.,We/PRP left/VBD ./.\r\n2,,\r\n-3,,\r\n"
+    )
+    out = cli("tag a.jsonl --field text --to conllu").out
+    assert out.startswith("# newdoc id = 1\n# meta::n = 1.1\n# newpar\n# sent_id = 1\n")
+
+
+def test_csv_records_pass_through(cli):
+    out = cli("tag a.csv --field text", {"a.csv": f'ID;Text\n007;"{TEXT}"\n'}).out
+    rows = list(csv.reader(io.StringIO(out)))
+    assert rows == [["\ufeffID", "Text", "Text_tagged"], ["007", TEXT, TAGGED.rstrip()]]
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("a.jsonl --field body", "a.jsonl, line 1: the record has no field 'body', only n, text"),
+        ("a.jsonl --field n", "a.jsonl, line 1: 'n' holds a float"),
+        ("a.jsonl", "a raw text with --field"),
+        ("a.jsonl --from text --encoding utf-32", "--encoding"),
+        ("a.jsonl -m gone.model", "gone.model"),
+    ],
+)
+def test_a_mistake_gets_one_message_and_no_output_file(cli, command, message):
+    status, _, err = cli(f"tag {command} -o out.jsonl", {"a.jsonl": RECORDS})
+    assert (status, err.count("\n")) == (1, 1) and message in err
+    assert [path.name for path in Path().iterdir()] == ["a.jsonl"]
