@@ -55,6 +55,12 @@ def test_colour_marks_families_and_uncertain_words():
     assert "\x1b[34mNOUN" in coloured
 
 
+def test_another_languages_tags_get_no_english_meanings():
+    swedish = Sentence(["Aj", "då", "!"], upos=["INTJ", "ADV", "PUNCT"], xpos=["IN", "AB", "MAD"])
+    page = "".join(html.page([swedish]))
+    assert "interjection" in page and "preposition" not in page
+
+
 def test_the_page_streams():
     endless = repeat(Sentence(["dog"], xpos=["NN"]))
     assert "".join(islice(html.page(endless), 4)).count(">dog<") == 3

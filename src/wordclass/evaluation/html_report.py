@@ -4,7 +4,8 @@ from math import sqrt
 
 from wordclass.evaluation import report
 from wordclass.evaluation.scores import Column, Confusion, Scores
-from wordclass.formats.html import escaped, meaning, opening
+from wordclass.formats.html import escaped, opening
+from wordclass.formats.style import meaning
 
 _MATRIX_TAGS = 50
 _CONFUSIONS = 40
@@ -26,7 +27,7 @@ th{font-weight:600}
 .figures :is(td,th):first-child{padding-left:0;text-align:left}
 .figures th{color:var(--faint)}
 .matrix{font-size:.72rem}
-.matrix td{min-width:2.6em;height:2.3em;padding:0;text-align:center;border:1px solid #8882}
+.matrix td{min-width:3em;height:2.4em;padding:0;text-align:center;border:1px solid #8882}
 .matrix th{padding:.3em .5em;text-align:right;white-space:nowrap}
 .matrix thead th{padding:.4em 0;text-align:center;vertical-align:bottom}
 .matrix thead span{writing-mode:vertical-rl;rotate:180deg}

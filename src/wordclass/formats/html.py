@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from wordclass.document import Sentence
-from wordclass.formats.style import FAMILIES, PAGE_CSS, UNCERTAIN, WORDS_CSS, families, visible
-from wordclass.tagsets import describe, tags_in
+from wordclass.formats import style
+from wordclass.formats.style import UNCERTAIN, WORDS_CSS, Badge, badges, meaning
 
 _NOTEBOOK_WORDS = 5000  # a notebook stores its output, and slows down under much more
 
@@ -29,7 +29,7 @@ overflow:auto;padding:.9rem 1.1rem;border-radius:.7rem;background:var(--panel)}
 
 def escaped(text: str) -> str:
     """`text` as it can stand in an element or a quoted attribute."""
-    return html.escape(visible(text))
+    return html.escape(style.visible(text))
 
 
 def opening(title: str, css: str) -> str:
@@ -39,19 +39,19 @@ def opening(title: str, css: str) -> str:
         '<meta name="viewport" content="width=device-width,initial-scale=1">\n'
         '<meta http-equiv="Content-Security-Policy" '
         "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
-        f"<title>{title}</title>\n<style>\n{PAGE_CSS}{css}</style>\n</head>\n"
+        f"<title>{title}</title>\n<style>\n{style.PAGE_CSS}{css}</style>\n</head>\n"
     )
 
 
 def page(sentences: Iterable[Sentence], tagset: str | None = None) -> Iterator[str]:
     """One self-contained page, a sentence at a time."""
     yield opening("Tagged text", WORDS_CSS + _LEGEND_CSS) + '<body class="wordclass">\n<main>\n'
-    seen: Counter[tuple[str | None, str]] = Counter()
+    seen: Counter[Badge] = Counter()
     predicted = False
     for sentence in filter(None, sentences):
-        seen.update(zip(tags_in(sentence, tagset), families(sentence), strict=True))
+        seen.update(shown := badges(sentence, tagset))
         predicted = predicted or sentence[0].confidence is not None
-        yield _sentence(sentence, tagset)
+        yield _sentence(sentence, shown)
     yield f"</main>\n{_legend(seen, predicted)}</body>\n</html>\n"
 
 
@@ -62,22 +62,17 @@ def fragment(sentences: Sequence[Sentence]) -> str:
         if room <= 0:
             parts.append(f"<p>… and {len(sentences) - number:,} more sentences</p>")
             break
-        parts.append(_sentence(sentence, None))
+        parts.append(_sentence(sentence, badges(sentence, None)))
         room -= len(sentence)
     return f'<div class="wordclass"><style>\n{WORDS_CSS}</style>\n{"".join(parts)}</div>'
 
 
-def meaning(tag: str) -> str:
-    described = describe(tag)
-    return described[0] if described else ""
-
-
-def _sentence(sentence: Sentence, tagset: str | None) -> str:
+def _sentence(sentence: Sentence, shown: list[Badge]) -> str:
     words = []
-    shown = zip(sentence, tags_in(sentence, tagset), families(sentence), strict=True)
-    for token, tag, family in shown:
-        tags = dict.fromkeys(filter(None, (tag, token.upos, token.xpos, token.feats)))
-        lines = [f"{own}: {meaning(own)}".removesuffix(": ") for own in tags if own != "_"]
+    for token, (tag, family, sense) in zip(sentence, shown, strict=True):
+        tags = {tag: "", token.upos: meaning(token.upos), token.xpos: "", token.feats: ""}
+        tags[tag] = sense
+        lines = [f"{own}: {it}" if it else own for own, it in tags.items() if own and own != "_"]
         classes = f"word {family}"
         if (confidence := token.confidence) is not None:
             lines.append(f"confidence {confidence:.1%}")
@@ -95,17 +90,17 @@ def _direction(sentence: Sentence) -> str:
     return "" if first == "L" else ' dir="rtl"'
 
 
-def _legend(seen: Counter[tuple[str | None, str]], predicted: bool) -> str:
+def _legend(seen: Counter[Badge], predicted: bool) -> str:
     counts: Counter[str] = Counter()
-    usual: dict[str, str] = {}
-    for (tag, family), count in seen.most_common():
-        if tag:
-            counts[tag] += count
-            usual.setdefault(tag, family)
+    usual: dict[str, Badge] = {}
+    for badge, count in seen.most_common():
+        if badge.tag:
+            counts[badge.tag] += count
+            usual.setdefault(badge.tag, badge)
     rows = "".join(
-        f'<tr class="{usual[tag]}"><td><span class="tag">{escaped(tag)}</span></td>'
-        f"<td>{escaped(meaning(tag))}</td><td>{counts[tag]:,}</td></tr>\n"
-        for tag in sorted(counts, key=lambda tag: (FAMILIES.index(usual[tag]), tag))
+        f'<tr class="{usual[tag].family}"><td><span class="tag">{escaped(tag)}</span></td>'
+        f"<td>{escaped(usual[tag].meaning)}</td><td>{counts[tag]:,}</td></tr>\n"
+        for tag in sorted(counts, key=lambda tag: (style.FAMILIES.index(usual[tag].family), tag))
     )
     key = (
         f'<p class="uncertain"><bdi>Marked</bdi> words are under {UNCERTAIN:.0%} confidence. '

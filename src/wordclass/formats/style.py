@@ -1,19 +1,20 @@
 """The look that the terminal and the pages share: a colour for each family of tags."""
 
 import re
+from typing import NamedTuple
 from zlib import crc32
 
 from wordclass.document import Sentence
-from wordclass.tagsets import universal12
+from wordclass.tagsets import choose, describe, tags_in, universal12
 
 UNCERTAIN = 0.8  # a word of less confidence is marked
 
-# Family: its UPOS and universal tags, its terminal colour (SGR), and its hue and chroma (OKLCH).
+# Family: its UPOS, universal and WordNet tags, its terminal colour (SGR), its hue and chroma (OKLCH).
 _FAMILIES = {
-    "noun": ("NOUN PROPN", "34", 255, 1),
-    "verb": ("VERB AUX", "31", 25, 1),
-    "adjective": ("ADJ", "32", 150, 1),
-    "adverb": ("ADV", "35", 320, 1),
+    "noun": ("NOUN PROPN n", "34", 255, 1),
+    "verb": ("VERB AUX v", "31", 25, 1),
+    "adjective": ("ADJ a", "32", 150, 1),
+    "adverb": ("ADV r", "35", 320, 1),
     "pronoun": ("PRON", "36", 200, 0.8),
     "determiner": ("DET NUM", "33", 85, 0.9),
     "linker": ("ADP CCONJ SCONJ CONJ PART PRT", "95", 290, 0.6),
@@ -32,15 +33,33 @@ def visible(text: str) -> str:
     return _UNSHOWABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def families(sentence: Sentence) -> list[str]:
-    """Each word's family. A tag that we do not know gets one by chance, but always the same."""
-    blank = [None] * len(sentence)
-    return list(map(_family, sentence.upos or blank, sentence.xpos or blank))
+class Badge(NamedTuple):
+    tag: str | None
+    family: str
+    meaning: str
 
 
-def _family(upos: str | None, xpos: str | None) -> str:
-    known = _FAMILY_OF.get(upos or universal12(xpos) or xpos or "X")
-    return known or FAMILIES[crc32(ascii(upos or xpos).encode()) % (len(FAMILIES) - 1)]
+def badges(sentence: Sentence, tagset: str | None) -> list[Badge]:
+    """What to show under each word."""
+    tagset = tagset or choose(sentence, None)
+    tags = tags_in(sentence, tagset)
+    given = list(filter(None, tags))
+    # Another language's tag set may share a few names with ours, but not their meanings.
+    if 2 * sum(bool(meaning(tag)) for tag in given) > len(given):
+        return [Badge(tag, _family(universal12(tag) or tag), meaning(tag, tagset)) for tag in tags]
+    universal = tags_in(sentence, "upos")
+    return [Badge(tag, _family(upos or tag), "") for tag, upos in zip(tags, universal, strict=True)]
+
+
+def meaning(tag: str | None, tagset: str | None = None) -> str:
+    described = describe(tag or "", tagset)
+    return described[0] if described else ""
+
+
+def _family(tag: str | None) -> str:
+    """A tag that we do not know gets a colour by chance, but always the same one."""
+    known = _FAMILY_OF.get(tag or "X")
+    return known or FAMILIES[crc32(ascii(tag).encode()) % (len(FAMILIES) - 1)]
 
 
 # Every rule is under .wordclass, and shades are mixed from the colour of the text around it, so a

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from wordclass.document import Sentence
-from wordclass.formats.style import TERMINAL_COLOURS, UNCERTAIN, families, visible
-from wordclass.tagsets import tags_in
+from wordclass.formats.style import TERMINAL_COLOURS, UNCERTAIN, badges, visible
 
 _UNDERLINE = "4"
 
@@ -28,8 +27,7 @@ def aligned(
     for sentence in filter(None, sentences):
         words = tags = ""
         used = 0
-        shown = zip(sentence, tags_in(sentence, tagset), families(sentence), strict=True)
-        for token, name, family in shown:
+        for token, (name, family, _) in zip(sentence, badges(sentence, tagset), strict=True):
             word, tag = visible(token.text), visible(name or "_")
             word_cells, tag_cells = cells(word), cells(tag)
             needed = max(word_cells, tag_cells)
