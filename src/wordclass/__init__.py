@@ -1,1 +1,66 @@
-"""A fast, accurate part-of-speech tagger."""
+"""A fast, accurate part-of-speech tagger.
+
+The names here are the whole public interface. Everything in a submodule is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from wordclass.errors import Error
+
+if TYPE_CHECKING:
+    from wordclass.document import Document, Sentence, Token
+    from wordclass.evaluation import compare, evaluate
+    from wordclass.formats import read, write
+    from wordclass.integrations.nltk import pos_tag, pos_tag_sents
+    from wordclass.tagger import Tagger, load, tag
+    from wordclass.training.api import train
+
+# Each name is imported on first use, so that a program pays only for what it calls.
+_HOMES = {
+    "Document": "document",
+    "Sentence": "document",
+    "Token": "document",
+    "Tagger": "tagger",
+    "load": "tagger",
+    "tag": "tagger",
+    "read": "formats",
+    "write": "formats",
+    "train": "training.api",
+    "evaluate": "evaluation",
+    "compare": "evaluation",
+    "pos_tag": "integrations.nltk",
+    "pos_tag_sents": "integrations.nltk",
+}
+
+__all__ = [
+    "Document",
+    "Error",
+    "Sentence",
+    "Tagger",
+    "Token",
+    "compare",
+    "evaluate",
+    "load",
+    "pos_tag",
+    "pos_tag_sents",
+    "read",
+    "tag",
+    "train",
+    "write",
+]
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name == "__version__":
+            return import_module("importlib.metadata").version(__name__)
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        found = globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return found

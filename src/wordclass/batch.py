@@ -44,8 +44,11 @@ class Batch:
             self._tags[column] = take(table, self.labels) if table else None
         return self._tags[column]
 
-    def excerpt(self, sentence: int) -> Batch:
-        """One sentence's text and confidences, free of the rest and of the model."""
+    def excerpt(self, sentence: int, with_labels: bool = False) -> Batch:
+        """One sentence's text and confidences, free of the rest and, by default, of the model."""
         first, last = self.bounds[sentence : sentence + 2]
         spans = self.spans and self.spans.excerpt(sentence)
-        return Batch([0, last - first], spans, confidences=self.confidences[4 * first : 4 * last])
+        own = Batch([0, last - first], spans, confidences=self.confidences[4 * first : 4 * last])
+        if with_labels:
+            own.inventory, own.labels = self.inventory, self.labels[2 * first : 2 * last]
+        return own

@@ -102,7 +102,9 @@ class Sentence(Sequence["Token"]):
         """The words, exactly as they were given or stand in the text."""
         if self._words is None:
             assert self._batch and self._batch.spans
-            self._words = self._batch.spans.words(*self._batch.bounds[self._number : self._number + 2])
+            self._words = self._batch.spans.words(
+                *self._batch.bounds[self._number : self._number + 2]
+            )
         return self._words
 
     @property

@@ -112,7 +112,7 @@ def test_memory_does_not_grow_with_the_corpus():
         tracemalloc.stop()
         return size
 
-    assert peak(3300) < 1.3 * peak(1100)
+    assert peak(3600) < 1.3 * peak(1200)
 
 
 def test_a_model_tells_unseen_and_ambiguous_words(toy_tagger):

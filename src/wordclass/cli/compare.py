@@ -3,7 +3,7 @@
 import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from wordclass.cli import options
+from wordclass.cli import options, training_options
 from wordclass.evaluation import compare
 from wordclass.evaluation.plot import check_drawable
 from wordclass.files import as_path
@@ -64,7 +64,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--keep", metavar="FOLDER", help="save the trained models here")
     parser.add_argument("--plot", metavar="FILE", help="draw the results, as .png, .svg or .pdf")
     parser.add_argument("--json", action="store_true", help="print every figure as JSON")
+    parser.add_argument(
+        "--vectors", metavar="FILE", help="word vectors for every preset, as in train"
+    )
     options.add_reading(parser)
+    training_options.add_settings(parser)
 
 
 def run(arguments: Namespace) -> None:
@@ -83,6 +87,8 @@ def run(arguments: Namespace) -> None:
         shares=arguments.shares,
         column=arguments.column,
         keep=arguments.keep,
+        **training_options.settings(arguments),
+        **{name: file for name in ("vectors", "config") if (file := getattr(arguments, name))},
     )
     print(json.dumps(comparison.to_dict(), indent=2) if arguments.json else comparison, flush=True)
     if arguments.plot:

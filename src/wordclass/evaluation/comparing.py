@@ -19,11 +19,9 @@ from wordclass.evaluation.statistics import interval_and_p, resampled_accuracies
 from wordclass.files import PathLike, as_path, check_writable
 from wordclass.formats.reading import Corpus, read_corpus
 from wordclass.tagger import Tagger
+from wordclass.training.corpus import hold_out
 
 Model = Tagger | PathLike | Keywords
-
-_HELD_OUT = 10  # one block of sentences in this many
-_BLOCK = 20  # sentences; neighbours share their rare words, so they stay together
 
 
 def compare(
@@ -146,14 +144,11 @@ def _check_keywords(keywords: Keywords) -> None:
 
 
 def _held_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
-    if len(sentences) < _HELD_OUT:
+    parts = hold_out(sentences)
+    if not parts[1]:
         raise InputError(
             f"{len(sentences)} sentences are too few to hold some out: give a test part"
         )
-    block = max(1, min(_BLOCK, len(sentences) // (10 * _HELD_OUT)))
-    parts: tuple[list[Sentence], list[Sentence]] = [], []
-    for number, sentence in enumerate(sentences):
-        parts[number // block % _HELD_OUT == _HELD_OUT - 1].append(sentence)
     return parts
 
 

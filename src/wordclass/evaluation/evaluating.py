@@ -60,8 +60,7 @@ def evaluate(
             "The corpus does not record its text, so its words were joined with spaces, which "
             "makes them easier to find than in real text."
         )
-    for answer in results:
-        scorer.add(answer)
+    scorer.add(results)
     return scorer.scores(raw)
 
 

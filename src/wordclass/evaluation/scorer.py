@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from wordclass import tagsets
 from wordclass.batch import COLUMNS
@@ -14,6 +15,7 @@ from wordclass.evaluation.scores import ALL, REVIEWED, Scores
 from wordclass.evaluation.tally import Tally, retrieval
 from wordclass.tagger import Tagger
 
+_BATCH = 500  # sentences whose distinct words are looked up in the model at once
 _LEAST_OVERLAP = 2 / 3  # of the gold words, with tags that the tagger has
 _SAY_UPOS = "say so with --input-tags upos (input_tags= in Python)"
 
@@ -65,7 +67,18 @@ class Scorer:
         self._calibrated: statistics.Outcomes = Counter()
         self.notes: list[str] = []
 
-    def add(self, answer: Answer) -> None:
+    def add(self, answers: Iterator[Answer]) -> None:
+        while batch := list(islice(answers, _BATCH)):
+            tag_counts = {}
+            if self._tagger:
+                words = list({word for answer in batch for word in answer.gold.words})
+                for column, *_ in self._sources.values():
+                    counts = self._tagger._model.tag_counts(words, column).tolist()
+                    tag_counts[column] = dict(zip(words, counts, strict=True))
+            for answer in batch:
+                self._add(answer, tag_counts)
+
+    def _add(self, answer: Answer, tag_counts: dict[str, dict[str, int]]) -> None:
         gold, strays = answer.gold, answer.strays or sentence_from([])
         self._counts.update(
             words=len(gold),
@@ -84,7 +97,7 @@ class Scorer:
                 _tags(s, name, sources) for s in (gold, answer.predicted, strays)
             )
             if marks := tally.add_tags(answer, self._counts["sentences"], ours, theirs, extra):
-                own = self._kinds(gold, sources[0])
+                own = [tag_counts[sources[0]][word] for word in gold.words] if tag_counts else []
                 tally.add_marks(answer, marks, own)
                 marked.append(marks)
                 kinds = list(map(max, own, kinds or own))
@@ -93,10 +106,6 @@ class Scorer:
             together |= {i: right and together.get(i, True) for i, right in marks.items()}
         self._tallies[ALL].add_marks(answer, together, kinds)
         self._add_confidences(answer, together, marked)
-
-    def _kinds(self, sentence: Sentence, column: str) -> list[int]:
-        model = self._tagger and self._tagger._model
-        return model.tag_counts(sentence.words, column).tolist() if model else []
 
     def _add_confidences(
         self, answer: Answer, together: dict[int, bool], marked: list[dict[int, bool]]

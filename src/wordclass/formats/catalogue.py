@@ -79,7 +79,7 @@ def _files_in(folder: Path, format: str | None, assume_text: bool) -> list[Path]
     fitting = [
         path
         for path in found
-        if format_of(path) in wanted or (_extension(path) == ".txt" and set(wanted) & set(RAW))
+        if format_of(path) in wanted or (_extension(path) == ".txt" and set(wanted) - set(TAGGED))
     ]
     if fitting and (others := sorted(set(found) - set(fitting))):
         names = ", ".join(path.name for path in others[:3]) + (", ..." if others[3:] else "")

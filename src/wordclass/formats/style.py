@@ -9,7 +9,7 @@ from wordclass.tagsets import choose, describe, tags_in, universal12
 
 UNCERTAIN = 0.8  # a word of less confidence is marked
 
-# Family: its UPOS, universal and WordNet tags, its terminal colour (SGR), its hue and chroma (OKLCH).
+# Family: UPOS, universal and WordNet tags, terminal colour (SGR), hue and chroma (OKLCH).
 _FAMILIES = {
     "noun": ("NOUN PROPN n", "34", 255, 1),
     "verb": ("VERB AUX v", "31", 25, 1),

@@ -40,7 +40,9 @@ def read_notes(path: Path) -> dict[str, Any]:
             notes: dict[str, Any] = json.loads(file.metadata()[_KEY])
         version = notes["version"]
     except (SafetensorError, OSError, KeyError, TypeError, ValueError):
-        raise InputError(f"{path} is not a whole wordclass checkpoint. Delete it to start again") from None
+        raise InputError(
+            f"{path} is not a whole wordclass checkpoint. Delete it to start again"
+        ) from None
     if version != _VERSION:
         raise InputError(f"{path} is from a newer wordclass. Upgrade, or delete it to start again")
     return notes

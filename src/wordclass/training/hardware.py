@@ -1,5 +1,8 @@
 """Where PyTorch runs, and in which precision."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 
 from wordclass.errors import InputError
@@ -22,5 +25,15 @@ def has_fast_bfloat16(device: torch.device) -> bool:
     """Emulated bfloat16 is far slower than float32, so it is used only where it is native."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    native = getattr(torch.cpu, "_is_avx512_bf16_supported", None)
+    native = getattr(torch.cpu, "_is_avx512_bf16_supported", None)  # not in every PyTorch release
     return device.type == "cpu" and native is not None and bool(native())
+
+
+@contextmanager
+def limited_threads(count: int) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(min(count, before))
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)

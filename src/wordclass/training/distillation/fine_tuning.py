@@ -39,7 +39,9 @@ def _plan(
         rows, right = map(torch.from_numpy, labels.targets(sentences))
         windows = teacher.windows(
             [
-                [word.lower() for word in s.words] if chance.random() < _LOWER_CASE_SHARE else s.words
+                [word.lower() for word in s.words]
+                if chance.random() < _LOWER_CASE_SHARE
+                else s.words
                 for s in sentences
             ]
         )
@@ -73,7 +75,9 @@ def fine_tune(
         fused=True,
     )
     steps = _plan(teacher, epochs, labels, seed)
-    first = checkpoints.restore(checkpoint, trained, [optimizer])["step"] if checkpoint.exists() else 0
+    first = (
+        checkpoints.restore(checkpoint, trained, [optimizer])["step"] if checkpoint.exists() else 0
+    )
     saved_at = time.monotonic()
     teacher.train()
     for step in tqdm(
@@ -94,6 +98,8 @@ def fine_tune(
         optimizer.zero_grad()
         finished = step + 1 == len(steps)
         if finished or time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
-            checkpoints.save(checkpoint, trained, [] if finished else [optimizer], {"step": step + 1})
+            checkpoints.save(
+                checkpoint, trained, [] if finished else [optimizer], {"step": step + 1}
+            )
             saved_at = time.monotonic()
     teacher.eval()

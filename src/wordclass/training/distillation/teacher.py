@@ -47,8 +47,19 @@ class Teacher(nn.Module):
         self._room = min(_MOST_PIECES_A_WINDOW, config.max_position_embeddings - 4)
         self._pieces: dict[str, list[int]] = {}
         self.classifier = nn.Linear(config.hidden_size, label_count)
-        # Frozen embeddings keep unseen words comparable with seen ones, and save most of the memory.
+        self._freeze_bottom(config.num_hidden_layers)
+
+    def _freeze_bottom(self, depth: int) -> None:
+        """Frozen, the embeddings and lowest layers keep unseen words comparable with seen ones.
+
+        They also need no gradients, which saves most of the memory and a sixth of the time.
+        """
         self.encoder.get_input_embeddings().requires_grad_(False)
+        for stack in self.encoder.modules():
+            if isinstance(stack, nn.ModuleList) and len(stack) == depth > 1:
+                self.encoder.requires_grad_(False)
+                stack[depth // 4 :].requires_grad_(True)
+                return
 
     def pieces(self, words: Sequence[str]) -> list[list[int]]:
         """Each word's pieces, as they are in the middle of a sentence."""

@@ -1,0 +1,60 @@
+"""wordclass train"""
+
+from argparse import ArgumentParser, Namespace
+
+from wordclass.cli import options, training_options
+from wordclass.files import as_path
+from wordclass.training.api import train
+from wordclass.training.settings import PRESETS
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    training_options.add_training(parser, "cpu")
+    parser.add_argument(
+        "--preset",
+        default="default",
+        metavar="NAME",
+        help=f"the kind of model: {', '.join(PRESETS)}",
+    )
+    parser.add_argument(
+        "--init", metavar="MODEL", help="a model to adapt, or en for the bundled one"
+    )
+    parser.add_argument(
+        "--vectors",
+        metavar="FILE",
+        help="word vectors: a word2vec or GloVe text file, a .safetensors model, or en",
+    )
+    parser.add_argument(
+        "--checkpoint",
+        metavar="FILE",
+        help="where an interrupted run resumes from; removed at the end (default: MODEL.checkpoint)",
+    )
+
+
+def run(arguments: Namespace) -> None:
+    inputs = [*arguments.files, *(arguments.dev or ()), arguments.vectors, arguments.config]
+    training_options.check_output(arguments.output, inputs)
+    checkpoint = as_path(arguments.checkpoint or f"{arguments.output}.checkpoint")
+    passed = (
+        "dev",
+        "preset",
+        "config",
+        "columns",
+        "vectors",
+        "init",
+        "tokenizer",
+        "seed",
+        "device",
+    )
+    tagger = train(
+        arguments.files,
+        checkpoint=checkpoint,
+        about=training_options.about(arguments),
+        progress=not arguments.quiet,
+        **{name: getattr(arguments, name) for name in passed},
+        **options.reading(arguments),
+        **training_options.settings(arguments),
+    )
+    tagger.save(arguments.output)
+    if checkpoint.resolve() != as_path(arguments.output).resolve():
+        checkpoint.unlink(missing_ok=True)

@@ -1,0 +1,94 @@
+"""Flags that `train`, `distill` and `compare` share."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import fields
+from typing import Any
+
+from wordclass.cli import options
+from wordclass.errors import InputError
+from wordclass.files import as_path, check_writable
+from wordclass.formats import read_pieces
+from wordclass.text import TOKENIZERS
+from wordclass.training.settings import Settings
+
+_LONGEST_ABOUT = 100_000
+
+
+def _sizes(text: str) -> list[int]:
+    try:
+        return [int(size) for size in text.replace(",", " ").split()]
+    except ValueError:
+        raise ArgumentTypeError(f"expected sizes such as 300 or 300,128, not {text!r}") from None
+
+
+def add_settings(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("settings", "Each overrides the preset and --config.")
+    group.add_argument("--config", metavar="FILE", help="a TOML file of any of these settings")
+    for about in fields(Settings):
+        kind = type(about.default)
+        group.add_argument(
+            f"--{about.name.replace('_', '-')}",
+            type={tuple: _sizes, str: str.lower}.get(kind, kind),  # type: ignore[arg-type]
+            choices=about.metadata["choices"] or None,
+            metavar={tuple: "N,...", int: "N", float: "X"}.get(kind),
+            help=about.metadata["about"],
+        )
+
+
+def settings(arguments: Namespace) -> dict[str, Any]:
+    """Those that were given."""
+    given = {about.name: getattr(arguments, about.name) for about in fields(Settings)}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def add_training(parser: ArgumentParser, device: str) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="tagged corpora: files or folders")
+    parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the model to write")
+    parser.add_argument(
+        "--dev",
+        action="append",
+        metavar="FILE",
+        help="the corpus that chooses the best epoch; repeatable (default: a tenth, held out)",
+    )
+    parser.add_argument(
+        "--columns", help="what to predict, such as upos,xpos,feats (default: upos,xpos if present)"
+    )
+    parser.add_argument(
+        "--tokenizer",
+        type=str.lower,
+        choices=TOKENIZERS,
+        help="how the model will split raw text (default: generic, or that of --init)",
+    )
+    parser.add_argument(
+        "--seed", type=int, default=1, metavar="N", help="the random seed (default: 1)"
+    )
+    parser.add_argument(
+        "--device", default=device, help=f"cpu, cuda, or auto for a GPU if any (default: {device})"
+    )
+    parser.add_argument(
+        "--about",
+        metavar="FILE",
+        help="a text for the model's card: the data's credits and licence",
+    )
+    parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
+    options.add_reading(parser)
+    add_settings(parser)
+
+
+def about(arguments: Namespace) -> str | None:
+    text = ""
+    for piece in read_pieces(arguments.about) if arguments.about else ():
+        if len(text := text + piece) > _LONGEST_ABOUT:
+            raise InputError(
+                f"{arguments.about}: a card holds at most {_LONGEST_ABOUT:,} characters"
+            )
+    return text or None
+
+
+def check_output(output: str, inputs: list[str | None]) -> None:
+    """Before the long work: the output can be written, and is not one of the inputs."""
+    check_writable(output)
+    if any(name and as_path(name).resolve() == as_path(output).resolve() for name in inputs):
+        raise InputError(f"{output} is also an input, and would be lost. Give -o another name")

@@ -1,0 +1,63 @@
+"""The rows of the words seen lately, so that each distinct word is encoded once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wordclass.engine.reference import EDGE_ROWS
+from wordclass.spans import Buffer, Index
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    Fill = Callable[[list[str], NDArray[np.int16], NDArray[np.int32]], None]
+
+CACHE_BYTES = 128 * 2**20
+_KEY_SHARE = 8  # an eighth of the bytes is for the keys
+_CACHE_LINE = 64
+_ENCODED_AT_ONCE = 2**19  # row entries; more would spill from the processor's cache
+
+
+class WordCache:
+    """For one thread at a time. When it is full it starts again, which costs only a few per cent."""
+
+    def __init__(self, edges: NDArray[np.int16], fill: Fill, cap: int) -> None:
+        self._edges, self._fill = edges, fill
+        self._key_cap = cap // _KEY_SHARE
+        self._capacity = (cap - self._key_cap) // (edges[0].nbytes + 4)
+        self._index = Index()
+        self._allocate(self._capacity)
+
+    def _allocate(self, words: int) -> None:
+        # The system gives memory only to the pages that get written.
+        size = (EDGE_ROWS + words) * self._edges[0].nbytes
+        memory = np.empty(size + _CACHE_LINE, np.uint8)
+        aligned = memory[-memory.ctypes.data % _CACHE_LINE :][:size]
+        self.rows = aligned.view(np.int16).reshape(EDGE_ROWS + words, -1)
+        self.rows[:EDGE_ROWS] = self._edges
+        self.kinds = np.zeros(EDGE_ROWS + words, np.int32)  # for each row, its row of priors
+
+    def number(self, codes: Buffer, starts: Buffer, ends: Buffer) -> bytes:
+        """Each token's int32 word number. Word n has the row EDGE_ROWS + n, until the next call."""
+        numbers, new = self._index.number(codes, starts, ends)
+        if not new:
+            return numbers
+        if len(self._index) > self._capacity or self._index.size() > self._key_cap:
+            self._index = Index()
+            numbers, new = self._index.number(codes, starts, ends)
+            if len(new) > self._capacity:
+                self._allocate(len(new))
+        first = EDGE_ROWS + len(self._index) - len(new)
+        at_once = max(16, _ENCODED_AT_ONCE // self.rows.shape[1])
+        for start in range(0, len(new), at_once):
+            words = new[start : start + at_once]
+            place = slice(first + start, first + start + len(words))
+            self._fill(words, self.rows[place], self.kinds[place])
+        return numbers
+
+    def within_cap(self) -> bool:
+        """False once a single job has outgrown the cap, and the cache should be let go."""
+        return len(self.kinds) <= EDGE_ROWS + self._capacity and self._index.size() <= self._key_cap

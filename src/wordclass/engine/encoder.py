@@ -1,0 +1,78 @@
+"""The word encoder: from a distinct word to what it adds at each place of a window."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wordclass.engine.features import Features
+from wordclass.engine.model import Model
+from wordclass.engine.reference import activate
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    Floats = NDArray[np.float32]
+    Transform = Callable[[Floats], Floats]
+
+
+def row_limit(window: int) -> int:
+    """The largest entry of a row, so that a window's sum fits 16 bits."""
+    return 32767 // window
+
+
+class Encoder:
+    def __init__(
+        self,
+        model: Model,
+        layer: Callable[[str, str | None], Transform],
+        bag: Callable[..., Floats],
+    ) -> None:
+        self._arrays, self._layout, self._bag = model.arrays, model.layout, bag
+        layout = model.layout
+        self._layers = {
+            name: layer(name, "relu" if name in (*layout.encoder, "convolution") else None)
+            for name in layout.layers
+            if name not in layout.first + layout.second
+        }
+        self._units = np.full(layout.row_size, 1 / model.steps[1], np.float32)
+        self._units[: layout.direct_start] = 1 / model.steps[0]
+
+    def _look_up(self, table: str, keys: NDArray[np.uint64]) -> Floats:
+        parts = (self._arrays[f"{table}.{part}"] for part in ("keys", "values", "scales"))
+        return self._bag(*parts, keys)
+
+    def _embed(self, table: str, words: Features) -> Floats:
+        if table != "characters":
+            return self._look_up(table, words.keys[:, self._layout.columns(table)])
+        width = max(self._layout.architecture.character_widths)
+        keys = np.pad(words.characters(), ((0, 0), (0, width - 1)))
+        places = words.lengths + 2
+        windows = np.lib.stride_tricks.sliding_window_view(keys, width, axis=1)
+        windows = windows[np.arange(windows.shape[1]) < places[:, None]]  # [places, width]
+        x = self._look_up(table, windows.reshape(-1, 1)).reshape(len(windows), -1)
+        return np.maximum.reduceat(self._layers["convolution"](x), places.cumsum() - places)
+
+    def encode(self, words: Features) -> Floats:
+        """Rows [words, row_size], as `Layout` describes them."""
+        layout = self._layout
+        if not layout.embeddings:
+            return self._embed("sparse", words)
+        x = np.concatenate([self._embed(table, words) for table in layout.embeddings], axis=1)
+        for number in range(layout.architecture.highway):
+            transform, gate = np.split(self._layers[f"highway{number}"](x), 2, axis=1)
+            x += activate("sigmoid", gate) * (activate("relu", transform) - x)
+        for name in (*layout.encoder, "projection"):
+            x = self._layers[name](x)
+        if "sparse" not in layout.tables:
+            return x
+        sparse = self._embed("sparse", words)
+        return np.concatenate([x, sparse], axis=1) if layout.hidden else x + sparse
+
+    def store(self, encoded: Floats, rows: NDArray[np.int16]) -> None:
+        """Rounds `encoded`, which it uses up, into `rows`."""
+        limit = row_limit(self._layout.window)
+        encoded *= self._units
+        np.rint(encoded.clip(-limit, limit, out=encoded), out=rows, casting="unsafe")

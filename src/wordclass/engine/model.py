@@ -1,0 +1,202 @@
+"""The model file: one safetensors file with quantised weights and one key of JSON."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+
+from wordclass.batch import COLUMNS, Label
+from wordclass.engine import features
+from wordclass.engine.architecture import Architecture, Layout
+from wordclass.errors import FileAccessError, InputError, ModelError
+from wordclass.files import PathLike, reading
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+FORMAT_VERSION = 1
+MOST_BYTES = 2**31
+LARGEST_WEIGHT = 63  # in a layer; with 7 bits, AVX2 needs a quarter fewer multiplications
+BUNDLED = Path(__file__).parent.parent / "models" / "en.safetensors"
+# In "seen.tags", beside the number of a label that has the word's only tag:
+SEVERAL, UNLABELLED = -1, -2
+
+_KEY = "wordclass"
+_MOST_DESCRIPTION_BYTES = 2**24
+Arrays = dict[str, "NDArray[Any]"]
+
+
+def _checksum(description: dict[str, Any], arrays: Arrays) -> str:
+    digest = hashlib.sha256(json.dumps(description, sort_keys=True).encode())
+    for name, array in sorted(arrays.items()):
+        digest.update(f"{name}{array.dtype.str}{array.shape}".encode())
+        digest.update(array.reshape(-1).view(np.uint8))
+    return digest.hexdigest()
+
+
+def _positive(numbers: Any) -> tuple[float, float]:
+    first, second = map(float, numbers)
+    if not (1e-30 < first < 1e30 and 1e-30 < second < 1e30):
+        raise ValueError("a scale is out of range")
+    return first, second
+
+
+def _label(tags: Any) -> Label:
+    upos, xpos, feats = tags
+    for tag in tags:
+        if tag is not None and not (isinstance(tag, str) and tag and set(tag).isdisjoint("\t\r\n")):
+            raise ValueError(f"{tag!r} cannot be a tag")
+    return upos, xpos, feats
+
+
+def quantised(
+    matrix: NDArray[np.float32], largest: int
+) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    """Integers from -`largest` to `largest`, and a scale for each row."""
+    scales = (np.abs(matrix).max(1) / largest).astype(np.float32)
+    return np.rint(matrix / scales.clip(1e-30)[:, None]).astype(np.int8), scales
+
+
+class Model:
+    """A model file's contents, with every shape checked. docs/architecture.md has the format."""
+
+    def __init__(
+        self, description: dict[str, Any], arrays: Arrays, path: Path | None = None
+    ) -> None:
+        self.description = description
+        self.arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+        self.path = path
+        self.labels = tuple(map(_label, description["labels"]))
+        self.columns = tuple(
+            name for i, name in enumerate(COLUMNS) if any(label[i] for label in self.labels)
+        )
+        self.tokenizer: str = description["tokenizer"]
+        self.card: dict[str, Any] = description["card"]
+        if not (self.columns and isinstance(self.tokenizer, str) and isinstance(self.card, dict)):
+            raise ValueError("its tags, tokenizer or card are missing")
+        self.steps = _positive(description["steps"])  # a row's unit: in hidden sums, in scores
+        self.sharpness = _positive(description["sharpness"])  # 1 / temperature, for each stage
+        vectors = self.arrays.get("vectors.values")
+        self.layout = Layout(
+            Architecture(**description["architecture"]),
+            len(self.labels),
+            0 if vectors is None else vectors.shape[1],
+        )
+        self._check_arrays()
+        self.checksum = _checksum(description, self.arrays)
+
+    def _check_arrays(self) -> None:
+        layout, labels = self.layout, len(self.labels)
+        seen = len(self.arrays["seen.keys"])
+        expected: dict[str, tuple[type, tuple[int, ...]]] = {
+            "edges": (np.float32, (2, layout.row_size)),
+            "bias": (np.float32, (layout.hidden or labels,)),
+            "punctuation": (np.uint8, (labels,)),
+            "seen.keys": (np.uint64, (seen,)),
+            "seen.tags": (np.int16, (seen, len(COLUMNS))),
+        }
+        if "transitions" in self.arrays and not layout.second:
+            expected["transitions"] = (np.float32, (labels + 2, labels))
+        for name, size in layout.tables.items():
+            rows = len(self.arrays[f"{name}.keys"])
+            expected[f"{name}.keys"] = (np.uint64, (rows,))
+            expected[f"{name}.values"] = (np.int8, (rows, size))
+            expected[f"{name}.scales"] = (np.float32, (rows,))
+            if name in ("word", "vectors"):
+                expected[f"{name}.words"] = (np.uint8, (self.arrays[f"{name}.words"].size,))
+        for name, (inputs, outputs) in layout.layers.items():
+            expected[f"{name}.weights"] = (np.int8, (outputs, inputs))
+            expected[f"{name}.scales"] = expected[f"{name}.bias"] = (np.float32, (outputs,))
+        for name in expected.keys() | self.arrays.keys():
+            array = self.arrays[name]
+            if (array.dtype, array.shape) != expected.get(name):
+                raise ValueError(f"the array {name} does not fit the architecture")
+            if array.dtype == np.float32 and not (np.abs(array) < 1e6).all():
+                raise ValueError(f"the array {name} has a number out of range")
+            if name.endswith(".weights") and max(-int(array.min()), array.max()) > LARGEST_WEIGHT:
+                raise ValueError(f"the array {name} has a number out of range")
+            if name.endswith(".keys") and (array[0] != 0 or (array[1:] <= array[:-1]).any()):
+                raise ValueError(f"the array {name} is out of order")
+
+    def dequantised(self, name: str) -> NDArray[np.float32]:
+        """A table's rows, or a layer's weights [outputs, inputs]."""
+        values = self.arrays[f"{name}.values" if name in self.layout.tables else f"{name}.weights"]
+        floats: NDArray[np.float32] = values * self.arrays[f"{name}.scales"][:, None]
+        return floats
+
+    def words(self, table: str) -> list[str]:
+        """The word of each row of "word" or "vectors"; row 0, the unknown word's, has ""."""
+        words = self.arrays[f"{table}.words"].tobytes().decode(errors="replace").split("\n")
+        if len(words) != len(self.arrays[f"{table}.keys"]):
+            raise ModelError(f"{self.path}: the model's word list is damaged")
+        return words
+
+    def tag_counts(self, words: Sequence[str], column: str) -> NDArray[np.uint8]:
+        """0 for each word that the gold training data lacked, 1 if it had one tag, else 2."""
+        keys = features.extract(words).keys[:, features.FORM]
+        rows = features.rows_of(self.arrays["seen.keys"], keys)
+        several = self.arrays["seen.tags"][rows, COLUMNS.index(column)] == SEVERAL
+        counts: NDArray[np.uint8] = ((rows > 0) * (1 + several)).astype(np.uint8)
+        return counts
+
+    def to_bytes(self) -> bytes:
+        from safetensors.numpy import save
+
+        described = json.dumps(self.description | {"checksum": self.checksum}, sort_keys=True)
+        return save(self.arrays, {_KEY: described})
+
+
+def _read_description(path: Path, metadata: dict[str, str] | None) -> dict[str, Any]:
+    if not metadata or _KEY not in metadata:
+        raise ModelError(f"{path} is a safetensors file, but not a wordclass model")
+    if len(metadata[_KEY]) > _MOST_DESCRIPTION_BYTES:
+        raise ValueError("its description is too long")
+    description: dict[str, Any] = json.loads(metadata[_KEY])
+    if description["format"] > FORMAT_VERSION or description["features"] > features.SCHEME:
+        raise ModelError(
+            f"{path} was written by a newer wordclass (format {description['format']}; "
+            f"this one reads up to {FORMAT_VERSION}). Upgrade wordclass"
+        )
+    return description
+
+
+def read_model(location: PathLike) -> Model:
+    with reading(location) as path:
+        if not path.is_file() and path.stat():
+            raise FileAccessError(f"{path} is not a file. Give the model file that `train` wrote")
+        if (size := path.stat().st_size) > MOST_BYTES:
+            raise ModelError(f"{path} has {math.ceil(size / 1e6):,} MB, and a model at most 2 GiB")
+        path.open("rb").close()  # safetensors calls an unreadable file a missing one
+        try:
+            with safe_open(path, "np") as file:
+                description = _read_description(path, file.metadata())
+                arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+            stated = description.pop("checksum")
+            model = Model(description, arrays, path.resolve())
+        except ModelError:
+            raise
+        except SafetensorError:
+            raise ModelError(
+                f"{path} is not a whole wordclass model: it is cut short, or another kind of "
+                "file. Copy it again, or give the file that `train` wrote"
+            ) from None
+        except (
+            InputError,
+            ValueError,
+            LookupError,
+            TypeError,
+            AttributeError,
+            ArithmeticError,
+            RecursionError,
+        ) as error:
+            raise ModelError(f"{path} is damaged ({error}). Copy or train it again") from None
+    if stated != model.checksum:
+        raise ModelError(f"{path} was altered: its checksum is wrong. Copy or train it again")
+    return model

@@ -1,0 +1,59 @@
+"""The labels that a word cannot take, by the model's own rule or by a user's lexicon."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wordclass.engine.decoding import RULED_OUT
+from wordclass.engine.model import Model
+from wordclass.errors import InputError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class Priors:
+    """Sorts words into kinds: 0 takes any label, 1 is made of letters, the rest are the lexicon's."""
+
+    def __init__(self, model: Model, lexicon: Mapping[str, tuple[str, ...]]) -> None:
+        allowed = [np.ones(len(model.labels), np.bool_), model.arrays["punctuation"] == 0]
+        known = {tag for label in model.labels for tag in label[:2] if tag}
+        spelling = {tag.upper(): tag for tag in known} | {tag: tag for tag in known}
+        kinds: dict[tuple[str, ...], int] = {}
+        self._listed: dict[str, int] = {}
+        for word, tags in lexicon.items():
+            if tags and tags not in kinds:
+                meant = {tag: spelling.get(tag) or spelling.get(tag.upper()) for tag in tags}
+                if unknown := [tag for tag in tags if not meant[tag]]:
+                    raise InputError(
+                        f"the lexicon gives {word!r} the tag {unknown[0]!r}, which the model "
+                        f"lacks. Its tags are: {' '.join(sorted(known))}"
+                    )
+                kinds[tags] = len(allowed)
+                allowed.append(_fitting(model, set(meant.values())))
+            if tags:
+                self._listed[unicodedata.normalize("NFC", word)] = kinds[tags]
+        self.scores = np.where(allowed, 0, RULED_OUT).astype(np.float32)  # [kinds, labels]
+        if not model.layout.hidden:
+            self.scores += model.arrays["bias"]
+
+    def kinds(self, words: list[str], alphabetic: NDArray[np.bool_]) -> NDArray[np.int32]:
+        kinds = alphabetic.astype(np.int32)
+        if self._listed:
+            listed = [self._listed.get(unicodedata.normalize("NFC", word), 0) for word in words]
+            np.maximum(kinds, listed, out=kinds)
+        return kinds
+
+
+def _fitting(model: Model, tags: set[str | None]) -> NDArray[np.bool_]:
+    """The labels that have one of `tags`. A UPOS and an XPOS tag that go together narrow each other."""
+    listed = np.array([[upos in tags, xpos in tags] for upos, xpos, _ in model.labels])
+    both = listed.all(1)
+    paired = {tag for label, fits in zip(model.labels, both, strict=True) if fits for tag in label}
+    alone = [not (tags - paired).isdisjoint(label[:2]) for label in model.labels]
+    fitting: NDArray[np.bool_] = both | alone
+    return fitting

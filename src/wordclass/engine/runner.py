@@ -1,0 +1,131 @@
+"""Puts a model's parts together on one engine, and runs tokens through them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from wordclass.engine import decoding, features, reference
+from wordclass.engine.cache import CACHE_BYTES, WordCache
+from wordclass.engine.encoder import Encoder
+from wordclass.engine.model import Model
+from wordclass.engine.priors import Priors
+from wordclass.pool import Pool
+from wordclass.spans import Buffer
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class Runner:
+    def __init__(
+        self,
+        model: Model,
+        engine: str,
+        lexicon: Mapping[str, tuple[str, ...]],
+        cache_bytes: int = CACHE_BYTES,
+    ) -> None:
+        self.model, self.engine = model, engine
+        self._priors = Priors(model, lexicon)
+        self.transitions = None
+        if "transitions" in model.arrays:
+            scores = model.arrays["transitions"] * np.float32(model.sharpness[0])
+            self.transitions = decoding.Transitions.of(scores)
+        self.encoder = Encoder(model, partial(self._layer, engine), _part(engine, "bag"))
+        self._network = self._build_network(engine)
+        self._edges = np.empty(model.arrays["edges"].shape, np.int16)
+        self.encoder.store(model.arrays["edges"].copy(), self._edges)
+        # Nothing here refers back to self, so a dropped tagger frees its caches at once.
+        self._fill = partial(_fill, self.encoder, self._priors)
+        self._caches = Pool(partial(WordCache, self._edges, self._fill, cache_bytes))
+
+    def _layer(self, engine: str, name: str, activation: str | None) -> Any:
+        layout = self.model.layout
+        cubed = layout.architecture.activation == "cube" and name in layout.first + layout.second
+        arrays = (self.model.arrays[f"{name}.{part}"] for part in ("weights", "scales", "bias"))
+        return _part(engine, "Layer")(*arrays, activation, 2 if cubed else 1)
+
+    def _build_network(self, engine: str) -> Any:
+        model, layout, a = self.model, self.model.layout, self.model.layout.architecture
+        shape = reference.Shape(
+            layout.label_count,
+            layout.window,
+            layout.hidden,
+            layout.direct_window,
+            a.second_window,
+            a.second_stride,
+            *model.steps,
+            *model.sharpness,
+            threshold=a.threshold if a.threshold < 1 else 2,
+        )
+        first, second = (
+            [
+                self._layer(engine, name, None if name == names[-1] else a.activation)
+                for name in names
+            ]
+            for names in (layout.first, layout.second)
+        )
+        bias = model.arrays["bias"][: layout.hidden]
+        network = _part(engine, "Network")
+        return network(
+            shape, a.activation, bias, first, second, self._priors.scores, self.transitions
+        )
+
+    def tag(
+        self, codes: Buffer, starts: Buffer, ends: Buffer, bounds: Buffer
+    ) -> tuple[bytes, bytes]:
+        """Each token's uint16 label and float32 confidence. The arguments are as in `Spans`."""
+        cache = self._caches.borrow()
+        numbers = cache.number(codes, starts, ends)
+        tagged: tuple[bytes, bytes] = self._network.tag(cache.rows, cache.kinds, numbers, bounds)
+        if cache.within_cap():
+            self._caches.give_back(cache)
+        return tagged
+
+    @cached_property
+    def _reference(self) -> reference.Network:
+        network: reference.Network = self._build_network("numpy")
+        return network
+
+    def rows(self, words: list[str]) -> tuple[NDArray[np.int16], NDArray[np.int32]]:
+        """Rows and kinds of one's own, for the two edges and then each of `words`."""
+        rows = np.empty((reference.EDGE_ROWS + len(words), self._edges.shape[1]), np.int16)
+        kinds = np.zeros(len(rows), np.int32)
+        rows[: reference.EDGE_ROWS] = self._edges
+        self._fill(words, rows[reference.EDGE_ROWS :], kinds[reference.EDGE_ROWS :])
+        return rows, kinds
+
+    def scores(self, rows: NDArray[np.int16], kinds: NDArray[np.int32]) -> NDArray[np.float32]:
+        """Scores [words, labels] for the sentence whose `rows` these are."""
+        count = len(rows) - reference.EDGE_ROWS
+        return self._reference.scores(
+            rows, kinds, np.arange(count, dtype=np.int32), np.array([0, count], np.int64)
+        )
+
+    def probabilities(self, words: list[str]) -> NDArray[np.float32]:
+        """One sentence's probabilities [words, labels]."""
+        return decoding.marginals(self.scores(*self.rows(words)), self.transitions)
+
+
+def _part(engine: str, name: str) -> Any:
+    """`Layer`, `bag` or `Network`, on the given engine."""
+    if engine == "numpy":
+        return getattr(reference, name)
+    from wordclass.engine import compiled
+
+    return partial(getattr(compiled, name), engine)
+
+
+def _fill(
+    encoder: Encoder,
+    priors: Priors,
+    words: list[str],
+    rows: NDArray[np.int16],
+    kinds: NDArray[np.int32],
+) -> None:
+    found = features.extract(words)
+    encoder.store(encoder.encode(found), rows)
+    kinds[:] = priors.kinds(words, found.alphabetic)

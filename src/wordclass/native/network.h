@@ -1,0 +1,109 @@
+/* The per-token loop, as `Network` in engine/reference.py. Each network_*.c compiles it once.
+
+   The time goes to fetching a window's rows and to the int8 products. Tokens go through a layer
+   in blocks, so that a panel of weights is fetched once a block. Uncertain tokens queue up until
+   they fill a block of their own. Their context is summed again from the rows: that costs less
+   than keeping every token's hidden vector, and a sentence of any length needs no more memory. */
+#include "network_layer.h"
+
+#include "network_decoding.h"
+
+typedef struct {
+    int64_t token, start, end; /* a token, and its sentence */
+} Place;
+
+INLINE const int16_t *row_at(const Job *job, Place place, int offset) {
+    int64_t at = place.token + offset;
+    size_t row = at < place.start ? 0 : at >= place.end ? 1 : (size_t)job->numbers[at] + EDGE_ROWS;
+    return job->rows + row * job->row_size;
+}
+
+/* out = (the sum of the window's blocks) * step + base */
+INLINE void add_window(const Job *job, const Scratch *s, Place place, int window, size_t column,
+                       int size, float step, const float *base, float *out) {
+    int16_t *restrict total = (int16_t *)s->sums;
+    if (window == 5) { /* the usual window is summed in registers */
+        const int16_t *block[5];
+        EACH(k, 5) block[k] = row_at(job, place, k - 2) + column + (size_t)k * size;
+        EACH(i, size) total[i] = (int16_t)(block[0][i] + block[1][i] + block[2][i] + block[3][i] + block[4][i]);
+    } else {
+        EACH(i, size) total[i] = 0;
+        EACH(k, window) {
+            const int16_t *block = row_at(job, place, k - window / 2) + column + (size_t)k * size;
+            EACH(i, size) total[i] = (int16_t)(total[i] + block[i]);
+        }
+    }
+    EACH(i, size) out[i] = total[i] * step + base[i];
+}
+
+INLINE void hidden_vector(const Network *net, const Job *job, const Scratch *s, Place place, float *x) {
+    add_window(job, s, place, net->window, 0, net->hidden, net->hidden_step, net->bias, x);
+    activate(net->activation, x, net->hidden);
+}
+
+static void second_stage(const Network *net, const Job *job, Scratch *s, const Place *queue, int count) {
+    const int padded = net->padded & -LANES;
+    EACH(r, count) EACH(k, net->second_window) {
+        float *x = s->x + (size_t)r * s->stride + (size_t)k * net->hidden;
+        Place near = queue[r];
+        near.token += (k - net->second_window / 2) * net->second_stride;
+        if (near.start <= near.token && near.token < near.end) hidden_vector(net, job, s, near, x);
+        else EACH(i, net->hidden) x[i] = 0.f;
+    }
+    EACH(l, net->second.count) apply(net->second.layers[l], s, count);
+    EACH(r, count) {
+        float *restrict z = job->scores + (size_t)r * padded;
+        EACH(i, padded) z[i] += s->x[(size_t)r * s->stride + i];
+        choose(net, job, queue[r].token, z, net->second_sharpness);
+    }
+}
+
+static void tag(const Network *net, const Job *job, Scratch *s) {
+    enum { LINE = 64 / sizeof(int16_t) };
+    const int padded = net->padded & -LANES;
+    const int64_t *bound = job->bounds;
+    Place block[BLOCK], queue[2 * BLOCK];
+    int queued = 0;
+    for (int64_t first = 0; first < job->tokens; first += BLOCK) {
+        int count = job->tokens - first < BLOCK ? (int)(job->tokens - first) : BLOCK;
+        EACH(r, count) {
+            while (bound[1] <= first + r) bound++;
+            block[r] = (Place){first + r, bound[0], bound[1]};
+            if (net->hidden) hidden_vector(net, job, s, block[r], s->x + (size_t)r * s->stride);
+        }
+        EACH(l, net->first.count) apply(net->first.layers[l], s, count);
+        EACH(r, count) {
+            Place place = block[r];
+            if (place.token + BLOCK + 2 < job->tokens) { /* the next block's rows, a token at a time */
+                size_t next = (size_t)job->numbers[place.token + BLOCK + 2] + EDGE_ROWS;
+                for (size_t i = 0; i < job->row_size; i += LINE) PREFETCH(job->rows + next * job->row_size + i);
+                PREFETCH(job->kinds + next);
+            }
+            float *restrict z = net->chain ? job->lattice + (place.token - place.start) * padded
+                                           : job->scores + (size_t)queued * padded;
+            const float *prior = net->priors + (size_t)job->kinds[job->numbers[place.token] + EDGE_ROWS] * padded;
+            if (net->hidden) EACH(i, padded) z[i] = prior[i] + s->x[(size_t)r * s->stride + i];
+            else EACH(i, padded) z[i] = prior[i];
+            if (net->direct_window)
+                add_window(job, s, place, net->direct_window, (size_t)net->window * net->hidden,
+                           net->labels, net->direct_step, z, z);
+            if (net->chain) {
+                EACH(i, padded) z[i] *= net->first_sharpness;
+                if (place.token + 1 == place.end)
+                    decode_sentence(net, job, place.start, (size_t)(place.end - place.start));
+                continue;
+            }
+            choose(net, job, place.token, z, net->first_sharpness);
+            if (net->second.count && job->confidences[place.token] < net->threshold) queue[queued++] = place;
+        }
+        if (queued >= BLOCK) {
+            second_stage(net, job, s, queue, BLOCK);
+            queued -= BLOCK;
+            memcpy(queue, queue + BLOCK, queued * sizeof *queue);
+            memcpy(job->scores, job->scores + BLOCK * padded, (size_t)queued * padded * sizeof(float));
+        }
+    }
+    if (queued) second_stage(net, job, s, queue, queued);
+}
+
+const Engine ENGINE = {ENGINE_NAME, PANEL, apply, bag, tag};

@@ -1,0 +1,110 @@
+/* From scores to labels and confidences, as in engine/decoding.py. */
+
+#define ONE 65536.f
+
+/* exp(difference), for a difference of zero or less. */
+INLINE float relative(float difference) {
+    float power = larger(difference * 1.442695f, -60.f);
+    int32_t whole = (int32_t)power;
+    float part = power - (float)whole;
+    float cubic = ((part * .039865f + .231388f) * part + .69161f) * part + 1.f;
+    uint32_t bits;
+    memcpy(&bits, &cubic, 4);
+    bits += (uint32_t)whole << 23;
+    memcpy(&cubic, &bits, 4);
+    return cubic;
+}
+
+INLINE float largest(const float *x, int count) {
+    float best = -3e38f;
+    EACH(i, count) best = larger(best, x[i]);
+    return best;
+}
+
+/* Gives `token` its best label. That is a real label even if the scores are not numbers. */
+INLINE void choose(const Network *net, const Job *job, int64_t token, const float *z,
+                   float sharpness) {
+    const int padded = net->padded & -LANES, last = net->labels - 1;
+    float best = largest(z, padded) * sharpness;
+    uint32_t total = 0;
+    int label = last;
+    EACH(i, padded) {
+        float score = z[i] * sharpness;
+        int candidate = score >= best ? i : last;
+        label = candidate < label ? candidate : label;
+        total += (uint32_t)(int32_t)(relative(score - best) * ONE);
+    }
+    job->labels[token] = (uint16_t)label;
+    job->confidences[token] = ONE / (float)(int32_t)total;
+}
+
+/* `weights` times a matrix, for weights whose largest is 1. Most are too small to matter. */
+INLINE void spread_weights(const Network *net, const float *weights, const float *matrix,
+                           float *restrict out) {
+    const int padded = net->padded & -LANES;
+    EACH(j, padded) out[j] = 0.f;
+    EACH(i, net->labels) {
+        const float *restrict row = matrix + (size_t)i * padded;
+        if (weights[i] > 1e-9f) EACH(j, padded) out[j] += weights[i] * row[j];
+    }
+}
+
+INLINE void product_peaking_at_one(const float *a, const float *b, float *out, int count) {
+    EACH(j, count) out[j] = a[j] * b[j];
+    float scale = 1.f / largest(out, count);
+    EACH(j, count) out[j] *= scale;
+}
+
+static void viterbi(const Network *net, const float *scores, float *best, float *restrict arriving,
+                    size_t length, uint16_t *path) {
+    const int labels = net->labels, padded = net->padded & -LANES;
+    const float *links = net->chain, *start = links + (size_t)labels * padded;
+    memcpy(arriving, start, padded * sizeof *arriving);
+    for (size_t t = 0; t < length; t++) {
+        float *reached = best + t * padded;
+        EACH(j, padded) reached[j] = arriving[j] + scores[t * padded + j];
+        float top = largest(reached, padded);
+        EACH(j, padded) reached[j] -= top, arriving[j] = -3e38f;
+        EACH(i, labels) {
+            const float *restrict row = links + (size_t)i * padded, from = reached[i];
+            EACH(j, padded) arriving[j] = larger(arriving[j], from + row[j]);
+        }
+    }
+    const float *onward = start + padded;
+    for (size_t t = length, spacing = 1; t--; spacing = padded) {
+        float top = -3e38f;
+        path[t] = 0;
+        EACH(i, labels) {
+            float score = best[t * padded + i] + onward[i * spacing];
+            if (score > top) top = score, path[t] = (uint16_t)i;
+        }
+        onward = links + path[t];
+    }
+}
+
+/* Decodes the sentence whose scores fill the start of the lattice. */
+static void decode_sentence(const Network *net, const Job *job, int64_t start, size_t length) {
+    const int padded = net->padded & -LANES;
+    const size_t square = (size_t)net->labels * padded;
+    const float *weights = net->chain + square + 2 * padded, *backwards = weights + square + 2 * padded;
+    float *own = job->lattice, *forward = own + length * padded;
+    float *passing = forward + length * padded, *ahead = passing + padded;
+    viterbi(net, own, forward, passing, length, job->labels + start);
+    memcpy(passing, weights + square, padded * sizeof *passing);
+    for (size_t t = 0; t < length; t++) {
+        float *here = own + t * padded, top = largest(here, padded);
+        EACH(j, padded) here[j] = relative(here[j] - top);
+        product_peaking_at_one(here, passing, forward + t * padded, padded);
+        spread_weights(net, forward + t * padded, weights, passing);
+    }
+    memcpy(passing, weights + square + padded, padded * sizeof *passing);
+    for (size_t t = length; t--;) {
+        const float *here = forward + t * padded;
+        float total = 0.f;
+        EACH(j, net->labels) total += here[j] * passing[j];
+        int label = job->labels[start + t];
+        job->confidences[start + t] = here[label] * passing[label] / total;
+        product_peaking_at_one(own + t * padded, passing, ahead, padded);
+        spread_weights(net, ahead, backwards, passing);
+    }
+}

@@ -1,0 +1,81 @@
+"""Starts a network from a model file, with room for new words and new labels."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from wordclass.batch import COLUMNS, Label
+from wordclass.engine.model import Model
+from wordclass.training.network import Network
+from wordclass.training.vocabulary import Vocabulary
+
+_NEWCOMER_HANDICAP = 3.0  # a new label starts this far behind the label that it copies
+
+
+def inherited_labels(model: Model, columns: Sequence[str]) -> list[Label]:
+    """The model's labels, cut down to `columns`. A new column makes every label new."""
+    if set(columns) - set(model.columns):
+        return []
+    kept = [name in columns for name in COLUMNS]
+    cut: Any = (
+        tuple(tag if own else None for tag, own in zip(label, kept, strict=True))
+        for label in model.labels
+    )
+    return [label for label in dict.fromkeys(cut) if any(label)]
+
+
+def _closest(model: Model, labels: Sequence[Label]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+    """For each label, the old one that shares most tags with it, and whether they differ."""
+    old, new = np.array(model.labels, object), np.array(labels, object)[:, None]
+    stated = (old != None) & (new != None)  # noqa: E711 (elementwise)
+    # A label that many words have is the better model for a label that is as close to several.
+    tags = model.arrays["seen.tags"]
+    usage = np.bincount(tags[(tags >= 0) & (tags < len(old))], minlength=len(old))
+    closest = (((old == new) & stated).sum(2) + usage / (usage.max() + 1)).argmax(1)
+    return closest, ((old != new) & stated)[np.arange(len(labels)), closest].any(1)
+
+
+@torch.no_grad()
+def start_from(
+    model: Model, network: Network, vocabulary: Vocabulary, labels: Sequence[Label]
+) -> None:
+    layout, arrays = model.layout, model.arrays
+    closest, new = _closest(model, labels)
+    handicap = _NEWCOMER_HANDICAP * new
+
+    def by_label(array: NDArray[np.float32]) -> NDArray[np.float32]:
+        """For an array whose last axis is blocks of label scores."""
+        blocks = array.reshape(
+            *array.shape[:-1], array.shape[-1] // layout.label_count, layout.label_count
+        )
+        return blocks[..., closest].reshape(*array.shape[:-1], blocks.shape[-2] * len(labels))
+
+    def put(parameter: Tensor, array: NDArray[Any]) -> None:
+        parameter.copy_(torch.from_numpy(np.array(array)))
+
+    for name in layout.tables:
+        old = by_label(model.dequantised(name)) if name == "sparse" else model.dequantised(name)
+        keys = vocabulary.tables[name].keys
+        rows = np.repeat(old[:1], len(keys), 0)  # a new word starts as the unknown word that it was
+        rows[keys.searchsorted(arrays[f"{name}.keys"])] = old
+        put(network.tables[name], rows)
+    for name in layout.layers:
+        weights, bias = model.dequantised(name), arrays[f"{name}.bias"]
+        if name in layout.first[-1:] + layout.second[-1:]:
+            weights, bias = weights[closest], bias[closest] - handicap * (name in layout.first)
+        elif name == "projection" and not layout.hidden:
+            weights = by_label(weights.T).T
+        put(network.linear(name).weight, weights)
+        if name != "projection":
+            put(network.linear(name).bias, bias)
+    hidden, direct = np.split(arrays["edges"], [layout.direct_start], axis=1)
+    put(network.edges, np.hstack([hidden, by_label(direct)]))
+    put(network.bias, arrays["bias"] if layout.hidden else arrays["bias"][closest] - handicap)
+    if network.transitions is not None and "transitions" in arrays:
+        put(network.transitions, arrays["transitions"][[*closest, -2, -1]][:, closest])

@@ -1,0 +1,160 @@
+"""`wordclass.train`: checks all that it was given, and only then starts the long work."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterable, Mapping
+from importlib.util import find_spec
+from typing import Any
+
+from wordclass.engine.model import Model
+from wordclass.errors import ArgumentTypeError, InputError, MissingExtraError
+from wordclass.files import PathLike, as_path, check_writable
+from wordclass.formats.reading import Corpus
+from wordclass.tagger import Tagger, model_of
+from wordclass.text import Tokenizer
+from wordclass.training.corpus import choose_columns, read_tagged, training_and_dev
+from wordclass.training.labels import LabelSet
+from wordclass.training.settings import Settings, preset_named, read_config, resolve
+
+READING_OPTIONS = ("encoding", "input_tags", "word_column", "tag_column", "separator")
+
+
+def require(job: str, module: str, package: str, extra: str) -> None:
+    if find_spec(module) is None:
+        raise MissingExtraError.naming(job, package, extra)
+
+
+def check_seed(seed: int) -> None:
+    if not isinstance(seed, int) or not 0 <= seed < 2**32:
+        raise InputError(f"seed must be a whole number from 0 to {2**32 - 1}, not {seed!r}")
+
+
+def command_line(verb: str, files: list[str], flags: Mapping[str, Any]) -> str:
+    """For the card. Files go by name alone, so that a model does not tell where they lay."""
+    words = ["wordclass", verb, *files]
+    for name, value in flags.items():
+        if value not in (None, [], ""):
+            listed = value if isinstance(value, list | tuple) else [value]
+            words += [f"--{name.replace('_', '-')}", ",".join(map(str, listed)) or "0"]
+    return shlex.join(words)
+
+
+def _name(source: PathLike | Tagger | None) -> str | None:
+    return "MODEL" if isinstance(source, Tagger) else source and as_path(source).name  # type: ignore[return-value]
+
+
+def _adapting_settings(model: Model, changes: Mapping[str, Any]) -> Settings:
+    own = Settings(**model.description["architecture"]).architecture()
+    loss = "sentence" if "transitions" in model.arrays else "cross-entropy"
+    settings = resolve(own | {"loss": loss, "dropout": 0.15}, changes)
+    for name, value in settings.architecture().items():
+        if value != own[name] and name != "threshold":
+            raise InputError(f"init keeps the model's own shape, so {name} cannot be changed")
+    return settings
+
+
+def train(
+    corpus: Corpus,
+    *,
+    dev: Corpus | None = None,
+    preset: str = "default",
+    config: PathLike | None = None,
+    columns: str | Iterable[str] | None = None,
+    vectors: PathLike | Tagger | None = None,
+    init: PathLike | Tagger | None = None,
+    tokenizer: str | None = None,
+    seed: int = 1,
+    device: str = "cpu",
+    checkpoint: PathLike | None = None,
+    about: str | None = None,
+    format: str | None = None,
+    progress: bool = True,
+    **settings: Any,
+) -> Tagger:
+    """Trains a tagger, and returns the quantised model of its best epoch. It needs PyTorch.
+
+    Args:
+        corpus: a file, a folder, several files, or Sentences.
+        dev: the sentences that choose the best epoch; by default a tenth held out of `corpus`.
+        preset: the kind of model, from "word-linear" to "default".
+        config: a TOML file of settings. They override the preset, and keywords override them.
+        columns: some of "upos", "xpos" and "feats"; by default the first two, where present.
+        vectors: a word2vec or GloVe text file, or a model such as "en", as a frozen input.
+        init: a model to adapt, which keeps its shape, and gains new words and tags.
+        tokenizer: "english" or "generic", for raw text; by default that of `init`, or "generic".
+        seed: the same seed, data and machine give the same model.
+        device: "cpu", "cuda", another of PyTorch's devices, or "auto".
+        checkpoint: a file that is saved each epoch, and resumed from if it exists.
+        about: a text for the model's card, such as the data's credits and licence.
+        format: the corpora's format, where their extensions do not name it.
+        progress: whether to report on stderr.
+        settings: any setting, such as `window`, `hidden`, `loss` or `epochs` (`wordclass train
+            --help` lists them), and how to read the corpora, as for `read`: `encoding` and so on.
+    """
+    options = {name: settings.pop(name) for name in READING_OPTIONS if name in settings}
+    changes = read_config(config) if config is not None else {}
+    named = changes.pop("preset", preset)
+    preset = named if preset == "default" else preset
+    changes |= {name: value for name, value in settings.items() if value is not None}
+    earlier = None if init is None else model_of(init)
+    if earlier and (preset != "default" or vectors is not None):
+        raise InputError(
+            "init keeps the model's own shape and vectors: leave out preset and vectors"
+        )
+    chosen = (
+        _adapting_settings(earlier, changes) if earlier else resolve(preset_named(preset), changes)
+    )
+    splitter = Tokenizer(tokenizer or (earlier.tokenizer if earlier else "generic"))
+    check_seed(seed)
+    if not isinstance(about, str | None):
+        raise ArgumentTypeError(f"about must be a str, not {type(about).__name__}")
+    if checkpoint is not None:
+        check_writable(checkpoint)
+    require("Training", "torch", "PyTorch", "train")
+    tagged = read_tagged(corpus, format, options)
+    held = None if dev is None else read_tagged(dev, format, options)
+    kept = choose_columns(columns, tagged, earlier.columns if earlier else ())
+    training, tuning = training_and_dev(tagged, held)
+
+    from wordclass.training.adapting import inherited_labels
+    from wordclass.training.fitting import Run
+    from wordclass.training.hardware import pick_device
+    from wordclass.training.vectors import Vectors, load_vectors
+
+    frozen = None
+    if vectors is not None:
+        frozen = load_vectors(vectors, {word.lower() for s in tagged.sentences for word in s.words})
+    elif earlier and "vectors" in earlier.layout.tables:
+        frozen = Vectors.within(earlier, "vectors")
+    flags = {
+        "dev": held and held.names,
+        "preset": None if earlier else preset,
+        "init": _name(init),
+        "vectors": _name(vectors),
+        "columns": kept,
+        "tokenizer": splitter.name,
+        "seed": seed,
+    }
+    card: dict[str, Any] = {
+        "data": tagged.names,
+        "command": command_line("train", tagged.names, flags | changes),
+    }
+    card |= {"about": about} if about else {}
+    if earlier:  # its credits and licence still apply
+        card["adapted_from"] = {k: v for k, v in earlier.card.items() if k != "history"}
+    known = inherited_labels(earlier, kept) if earlier else []
+    return Run(
+        chosen,
+        LabelSet.collect(tagged.sentences, kept, known),
+        training,
+        tuning,
+        splitter.name,
+        seed,
+        pick_device(device),
+        progress,
+        card,
+        frozen,
+        earlier,
+        checkpoint=None if checkpoint is None else as_path(checkpoint),
+    ).fit()

@@ -1,0 +1,98 @@
+"""Reads what to train on, and decides its columns and its dev part."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from wordclass.batch import COLUMNS
+from wordclass.document import Sentence, sentence_from
+from wordclass.errors import InputError
+from wordclass.formats import expand, read_corpus
+from wordclass.formats.reading import Corpus
+
+_HELD_OUT = 10  # one block of sentences in this many
+_BLOCK = 20  # sentences; neighbours share their rare words, so they stay together
+
+
+class Tagged(NamedTuple):
+    sentences: list[Sentence]
+    names: list[str]  # of its files, for messages and the card
+
+    def __str__(self) -> str:
+        return ", ".join(self.names[:3]) + ", ..." * (len(self.names) > 3) or "the corpus"
+
+
+def _bare(sentences: Iterable[Sentence]) -> list[Sentence]:
+    """One file's words and tags. "_" is a value of FEATS, unless the file has no other."""
+    bare = [sentence_from(s.words, s.upos, s.xpos, s.feats) for s in sentences if s.words]
+    if not any(feats not in (None, "_") for s in bare for feats in s.feats or ()):
+        for sentence in bare:
+            sentence._feats = None
+    return bare
+
+
+def read_tagged(corpus: Corpus, format: str | None, options: dict[str, Any]) -> Tagged:
+    one = isinstance(corpus, str) or not isinstance(corpus, Iterable)
+    items: list[Any] = [corpus] if one else list(corpus)  # type: ignore[arg-type]
+    if items and isinstance(items[0], str | os.PathLike):
+        paths = expand(items, format, assume_text=False)
+        sentences = [s for path in paths for s in _bare(read_corpus(path, format, **options))]
+        tagged = Tagged(sentences, [path.name for path in paths])
+    else:
+        tagged = Tagged(_bare(read_corpus(items)), [])
+    if not tagged.sentences:
+        raise InputError(f"{tagged} has no sentences")
+    if not labelled(tagged.sentences):
+        raise InputError(
+            f"{tagged} has no tags. Give a tagged corpus, such as a CoNLL-U file with UPOS or XPOS"
+        )
+    return tagged
+
+
+def labelled(sentences: Sequence[Sentence]) -> list[str]:
+    """The columns that have any tag."""
+    return [name for name in COLUMNS if any(any(getattr(s, name) or ()) for s in sentences)]
+
+
+def choose_columns(
+    wanted: str | Iterable[str] | None, corpus: Tagged, inherited: Sequence[str] = ()
+) -> tuple[str, ...]:
+    present = [*labelled(corpus.sentences), *inherited]
+    if wanted is None:
+        names = [name for name in present if name != "feats" or name in inherited] or ["feats"]
+    else:
+        listed = wanted.replace(",", " ").split() if isinstance(wanted, str) else wanted
+        names = [str(name).lower() for name in listed]
+        if not names or set(names) - set(COLUMNS):
+            raise InputError(f"columns must be some of {','.join(COLUMNS)}, not {wanted!r}")
+        if set(names).isdisjoint(labelled(corpus.sentences)):
+            raise InputError(f"{corpus} has no tags in {' or '.join(names)}")
+        for name in set(names) - set(present):
+            warnings.warn(f"{corpus} has no {name.upper()}, so it is left out", stacklevel=3)
+    return tuple(name for name in COLUMNS if name in names and name in present)
+
+
+def hold_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
+    """Nine tenths and a tenth, evenly spread. Under ten sentences leave the tenth empty."""
+    block = max(1, min(_BLOCK, len(sentences) // (10 * _HELD_OUT)))
+    parts: tuple[list[Sentence], list[Sentence]] = [], []
+    for number, sentence in enumerate(sentences):
+        parts[number // block % _HELD_OUT == _HELD_OUT - 1].append(sentence)
+    return parts
+
+
+def training_and_dev(corpus: Tagged, dev: Tagged | None) -> tuple[list[Sentence], list[Sentence]]:
+    if dev:
+        return corpus.sentences, dev.sentences
+    training, held = hold_out(corpus.sentences)
+    if labelled(held) == labelled(training):
+        return training, held
+    warnings.warn(
+        f"{corpus} has too few tagged sentences to hold some out, so its dev scores are of the "
+        "training sentences, and run high",
+        stacklevel=3,
+    )
+    return corpus.sentences, corpus.sentences

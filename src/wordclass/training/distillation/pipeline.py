@@ -1,0 +1,219 @@
+"""Distillation's stages, in order. Each is skipped if the work folder has its result."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import torch
+from tqdm import tqdm
+
+from wordclass.document import Sentence
+from wordclass.errors import InputError
+from wordclass.files import replacing
+from wordclass.tagger import Tagger, load
+from wordclass.text import Tokenizer
+from wordclass.training.distillation import sampling, workspace
+from wordclass.training.distillation.acceleration import accelerate
+from wordclass.training.distillation.embedding import word_vectors
+from wordclass.training.distillation.fine_tuning import fine_tune
+from wordclass.training.distillation.labelling import Taught, label, label_all
+from wordclass.training.distillation.teacher import Teacher, batches_by_length
+from wordclass.training.fitting import Run
+from wordclass.training.loop import described
+from wordclass.training.settings import STUDENT, Settings
+from wordclass.training.validation import Dev
+from wordclass.training.vectors import load_vectors, write_vectors
+from wordclass.training.vocabulary import Forms
+
+_DRAFT = Settings(
+    **STUDENT
+    | {"second_stage": (), "dropout": 0.2, "min_count": 1, "epochs": 8, "case_noise": 0.05}
+)
+_RANGE_SENTENCES = 150  # those that show the range of the teacher's activations
+
+
+@dataclass
+class Distillation:
+    student: Run  # with no vectors and no taught sentences yet
+    teacher_name: str
+    teacher_layers: int | None
+    teacher_epochs: int
+    texts: list[Path]
+    text_format: str
+    encoding: str | None
+    excluded: list[Sentence]  # never labelled, like the gold and dev sentences
+    words: int  # to label, drawn at random
+    hard_words: int  # to label besides, where a student of the gold data alone is unsure
+    work: Path
+
+    def run(self) -> Tagger:
+        self.open()
+        self.prepare_text()
+        scores = self.teacher_scores()
+        self._say(f"The teacher: dev {described(scores)}")
+        taught = self.taught()
+        count = sum(len(shard.labels) for shard in taught)
+        teacher = {
+            "name": Path(self.teacher_name).name,
+            "dev": scores,
+            "model_labelled_words": count,
+        }
+        card = self.student.card | {"teacher": teacher}
+        vars(self).pop("_teacher", None)
+        vars(self).pop("_labeller", None)
+        # Students of other shapes can share the folder, and so the labels.
+        name = hashlib.sha256(repr((self.student.settings, count)).encode()).hexdigest()[:12]
+        return self._fit(f"student-{name}", taught=taught, card=card)
+
+    def open(self) -> None:
+        """Makes every check that can fail, before the long work."""
+        run = self.student
+        settings = {
+            "corpus": workspace.digest_of_sentences(run.gold),
+            "dev": workspace.digest_of_sentences(run.dev),
+            "finish-on": workspace.digest_of_sentences(run.finish_on),
+            "exclude": workspace.digest_of_sentences(self.excluded),
+            "text": workspace.digest_of_files(self.texts),
+            "text-format": self.text_format,
+            "encoding": self.encoding,
+            "columns": ",".join(run.labels.columns),
+            "tokenizer": run.tokenizer,
+            "teacher": self.teacher_name,
+            "teacher-layers": self.teacher_layers,
+            "teacher-epochs": self.teacher_epochs,
+            "seed": run.seed,
+        }
+        workspace.check(self.work, settings)
+        self._dev = Dev(run.dev, run.labels, Forms())
+        self._unwanted = {
+            sampling.identity(s.words) for s in chain(run.gold, run.dev, self.excluded)
+        }
+        sentences = chain.from_iterable(map(self._sentences_in, self.texts))
+        if all(sampling.identity(words) in self._unwanted for words in sentences):
+            raise InputError(
+                "the text is empty, or has only sentences of the tagged corpora. Give untagged text"
+            )
+        if not (self.work / "teacher.json").exists():
+            self._teacher  # noqa: B018 (loading it is the check)
+        workspace.claim(self.work, settings)
+
+    def _say(self, message: str) -> None:
+        if self.student.progress:
+            print(message, file=sys.stderr)
+
+    def _sentences_in(self, path: Path) -> Iterator[list[str]]:
+        return sampling.sentences_in(path, self._tokenizer, self.text_format, self.encoding)
+
+    def _files(self, stage: str) -> Iterator[Path]:
+        sizes = [path.stat().st_size for path in self.texts]
+        with tqdm(
+            desc=stage,
+            total=sum(sizes),
+            unit="B",
+            unit_scale=True,
+            disable=not self.student.progress,
+        ) as bar:
+            for path, size in zip(self.texts, sizes, strict=True):
+                yield path
+                bar.update(size)
+
+    @cached_property
+    def _tokenizer(self) -> Tokenizer:
+        return Tokenizer(self.student.tokenizer)
+
+    @cached_property
+    def _teacher(self) -> Teacher:
+        torch.manual_seed(self.student.seed)
+        teacher = Teacher(self.teacher_name, len(self.student.labels.labels), self.teacher_layers)
+        return teacher.to(self.student.device)
+
+    @cached_property
+    def _labeller(self) -> Teacher:
+        run, teacher = self.student, self._teacher
+        epochs = [run.gold] * (self.teacher_epochs - 1) + [run.finish_on or run.gold]
+        checkpoint = self.work / "teacher.safetensors"
+        fine_tune(
+            teacher, epochs, run.labels, checkpoint=checkpoint, seed=run.seed, progress=run.progress
+        )
+        sample = [s.words for s in run.gold[:: 1 + len(run.gold) // _RANGE_SENTENCES]]
+        accelerate(teacher, batches_by_length(teacher.windows(sample), 512))
+        return teacher
+
+    def teacher_scores(self) -> dict[str, float]:
+        if not (path := self.work / "teacher.json").exists():
+            labels = label(self._labeller, [s.words for s in self.student.dev]).labels[:, 0]
+            with replacing(path) as draft:
+                draft.write_text(json.dumps(self._dev.accuracy(labels)), "ascii")
+        scores: dict[str, float] = json.loads(path.read_bytes())
+        return scores
+
+    def _fit(self, name: str, **changes: Any) -> Tagger:
+        vectors = load_vectors(self.work / "vectors.txt", ())
+        checkpoint = self.work / f"{name}.checkpoint"
+        return replace(self.student, vectors=vectors, checkpoint=checkpoint, **changes).fit()
+
+    def prepare_text(self) -> None:
+        """The vectors, and the sentences to label. None of it needs the fine-tuning."""
+        if not (path := self.work / "vectors.txt").exists():
+            text = chain.from_iterable(map(self._sentences_in, self._files("counting words")))
+            gold = (s.words for s in self.student.gold)
+            write_vectors(path, *word_vectors(self._teacher, chain(gold, text)))
+        self._chosen = {"random": self._choose("random", self.words, self._at_random)}
+        if self.hard_words:
+            self._chosen["hard"] = self._choose("hard", self.hard_words, self._by_doubt)
+
+    def _choose(
+        self, name: str, words: int, ranked: Callable[[], Iterator[sampling.Ranked]]
+    ) -> list[list[str]]:
+        record = self.work / f"{name}.json"
+        if record.exists() and (earlier := json.loads(record.read_bytes())["words"]) < words:
+            flag = "--words" if name == "random" else "--hard-words"
+            raise InputError(
+                f"{self.work} was left by a run with {flag} {earlier}. Give that or fewer, or "
+                "give --work a new folder"
+            )
+        if not record.exists():
+            sampling.save(
+                sampling.choose(ranked(), words, self._unwanted), record.with_suffix(".jsonl")
+            )
+            with replacing(record) as draft:
+                draft.write_text(json.dumps({"words": words}), "ascii")
+        sentences = sampling.restore(record.with_suffix(".jsonl"))
+        self._unwanted.update(map(sampling.identity, sentences))
+        return sentences
+
+    def _at_random(self) -> Iterator[sampling.Ranked]:
+        for path in self._files("drawing sentences"):
+            yield from sampling.at_random(
+                self._sentences_in(path), path.stat().st_size, self.student.seed
+            )
+
+    def _by_doubt(self) -> Iterator[sampling.Ranked]:
+        if not (path := self.work / "draft.safetensors").exists():
+            self._say("Training a draft on the tagged corpus alone, to find the hard sentences")
+            self._fit("draft", settings=_DRAFT).save(path)
+        draft = load(path)
+        for path in self._files("finding hard sentences"):
+            yield from sampling.by_doubt(self._sentences_in(path), draft)
+
+    def taught(self) -> list[Taught]:
+        wanted = {"random": self.words, "hard": self.hard_words}
+        return [
+            shard
+            for name, sentences in self._chosen.items()
+            for shard in label_all(
+                lambda: self._labeller,
+                sentences,
+                wanted[name],
+                self.work / name,
+                self.student.progress,
+            )
+        ]

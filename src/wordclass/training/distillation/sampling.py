@@ -1,0 +1,84 @@
+"""Chooses the untagged sentences that are worth the teacher's time."""
+
+from __future__ import annotations
+
+import heapq
+import json
+import math
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import blake2b
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wordclass.files import replacing
+from wordclass.formats import read, read_pieces
+
+if TYPE_CHECKING:
+    from wordclass.tagger import Tagger
+    from wordclass.text import Tokenizer
+
+Ranked = tuple[float, list[str]]  # the higher its rank, the sooner a sentence is chosen
+
+
+def identity(words: Sequence[str]) -> str:
+    """The same for a sentence however it is split or capitalised."""
+    return "".join(words).replace(" ", "").casefold()
+
+
+def sentences_in(
+    path: Path, tokenizer: Tokenizer, layout: str, encoding: str | None
+) -> Iterator[list[str]]:
+    if layout == "words":
+        yield from (sentence.words for sentence in read(path, "words", encoding=encoding))
+        return
+    for spans in tokenizer.stream(read_pieces(path, encoding), layout):
+        words, bounds = spans.words(0, len(spans.starts)), spans.bounds.tolist()
+        yield from (words[first:last] for first, last in pairwise(bounds))
+
+
+def at_random(sentences: Iterable[list[str]], file_bytes: int, seed: int) -> Iterator[Ranked]:
+    """A file's share grows as the square root of its size, so small genres are not drowned."""
+    for words in sentences:
+        digest = blake2b(f"{seed} {words}".encode(), digest_size=6).digest()
+        yield -int.from_bytes(digest) * math.sqrt(file_bytes), words
+
+
+def by_doubt(sentences: Iterable[list[str]], student: Tagger) -> Iterator[Ranked]:
+    """The errors that the student expects to make, for each word that the teacher has to read."""
+    for sentence in student.tag_sentences(sentences):
+        assert sentence._batch
+        first, last = sentence._batch.bounds[sentence._number : sentence._number + 2]
+        doubt = last - first - sum(memoryview(sentence._batch.confidences).cast("f")[first:last])
+        yield doubt / (last - first + 6), sentence.words  # the 6 keeps fragments from winning
+
+
+def choose(ranked: Iterable[Ranked], words: int, unwanted: set[str]) -> list[list[str]]:
+    """The best distinct sentences, up to `words` words. It holds no more than that in memory."""
+    chosen: list[Ranked] = []
+    present: set[str] = set()
+    count = 0
+    for rank, sentence in ranked:
+        if count + len(sentence) > words and chosen and rank <= chosen[0][0]:
+            continue
+        if (key := identity(sentence)) in unwanted or key in present:
+            continue
+        heapq.heappush(chosen, (rank, list(map(sys.intern, sentence))))
+        present.add(key)
+        count += len(sentence)
+        while count > words:
+            _, dropped = heapq.heappop(chosen)
+            present.remove(identity(dropped))
+            count -= len(dropped)
+    return [sentence for _, sentence in sorted(chosen, reverse=True)]
+
+
+def save(sentences: Iterable[list[str]], path: Path) -> None:
+    with replacing(path) as draft, draft.open("w", encoding="ascii") as file:
+        file.writelines(json.dumps(words) + "\n" for words in sentences)
+
+
+def restore(path: Path) -> list[list[str]]:
+    with path.open(encoding="ascii") as file:
+        return [list(map(sys.intern, json.loads(line))) for line in file]

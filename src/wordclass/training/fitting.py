@@ -1,0 +1,201 @@
+"""One training run, from sentences to a Tagger. `train` and `distill` both end here."""
+
+from __future__ import annotations
+
+import hashlib
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import torch
+
+from wordclass.document import Sentence
+from wordclass.engine import features
+from wordclass.engine.architecture import Layout
+from wordclass.engine.model import FORMAT_VERSION, Model
+from wordclass.tagger import Tagger
+from wordclass.training import adapting, export
+from wordclass.training.examples import Examples, Gold, Sampler, Soft, bounds_of
+from wordclass.training.hardware import limited_threads
+from wordclass.training.labels import LabelSet
+from wordclass.training.loop import Loop, described
+from wordclass.training.network import Network
+from wordclass.training.settings import Settings
+from wordclass.training.validation import Dev
+from wordclass.training.vectors import Vectors
+from wordclass.training.vocabulary import Forms, Vocabulary
+
+if TYPE_CHECKING:
+    from wordclass.training.distillation.labelling import Taught
+
+_LEARNING_RATES = {"adamw": 0.004, "sgd": 0.5}
+_ADAPTING_RATE = 0.25  # of the usual one
+_WORDS_A_THREAD = 2500  # of a minibatch; on fewer, threads only wait for each other
+
+
+def suited(settings: Settings, words: int, adapts: bool) -> Settings:
+    """Fills in the settings that were left to suit the corpus."""
+    rate = _LEARNING_RATES[settings.optimizer] * (_ADAPTING_RATE if adapts else 1)
+    epochs = 10 if adapts else np.clip(round(25 * (30_000 / words) ** 0.4), 6, 30)
+    return replace(
+        settings,
+        learning_rate=settings.learning_rate or rate,
+        epochs=settings.epochs or int(epochs),
+        batch_size=settings.batch_size or int(np.clip(2 * words**0.5, 1, 4000)),
+    )
+
+
+@contextmanager
+def _isolated(seed: int, settings: Settings, device: torch.device) -> Iterator[None]:
+    """Leaves PyTorch's random state and thread count as the caller had them."""
+    with (
+        torch.random.fork_rng([device] if device.type == "cuda" else []),
+        torch.enable_grad(),
+        limited_threads(max(1, settings.batch_size // _WORDS_A_THREAD)),
+    ):
+        torch.manual_seed(seed)
+        yield
+
+
+@dataclass
+class Run:
+    settings: Settings
+    labels: LabelSet
+    gold: Sequence[Sentence]
+    dev: Sequence[Sentence]
+    tokenizer: str
+    seed: int
+    device: torch.device
+    progress: bool
+    card: dict[str, Any] = field(default_factory=dict)
+    vectors: Vectors | None = None
+    init: Model | None = None
+    taught: Sequence[Taught] = ()  # model-labelled sentences, mixed into every epoch
+    finish_on: Sequence[Sentence] = ()  # the gold sentences of the last epochs, if not all
+    checkpoint: Path | None = None
+
+    def prepare(self) -> Loop:
+        forms = Forms()
+        self._gold = self._examples(self.gold, forms)
+        closing = self._examples(self.finish_on, forms) if self.finish_on else self._gold
+        taught = [self._taught(forms)] if self.taught else []
+        words = np.concatenate([own.words for own in (self._gold, *taught)])
+        self.settings = settings = suited(self.settings, len(words), self.init is not None)
+        dev = Dev(self.dev, self.labels, forms)
+        recased = forms.recased() if settings.case_noise else None
+        size = self.vectors.values.shape[1] if self.vectors else 0
+        layout = Layout(settings, len(self.labels.labels), size)
+        inherited = {"vectors": self.vectors.keys} if self.vectors else {}
+        if self.init:
+            inherited |= {name: self.init.arrays[f"{name}.keys"] for name in layout.tables}
+        spellings = forms.words()
+        counts = np.bincount(words, minlength=len(spellings))
+        self._vocabulary = vocabulary = Vocabulary(
+            spellings, counts, layout, settings.min_count, inherited
+        )
+        with _isolated(self.seed, settings, self.device):
+            network = Network(
+                layout, settings, {n: len(t.keys) for n, t in vocabulary.tables.items()}
+            )
+        if self.vectors:
+            network.tables["vectors"].data = torch.from_numpy(self.vectors.values)
+        if self.init:
+            adapting.start_from(self.init, network, vocabulary, self.labels.labels)
+        last = -(-settings.epochs // 4)
+        epochs = [[self._gold, *taught]] * (settings.epochs - last) + [[closing, *taught]] * last
+        sampler = Sampler(vocabulary, recased, settings, self.device)
+        fingerprint = self._fingerprint([self._gold, closing, dev.examples, *taught])
+        return Loop(
+            network.to(self.device),
+            settings,
+            sampler,
+            epochs,
+            dev,
+            self.seed,
+            self.checkpoint,
+            fingerprint,
+            self.progress,
+        )
+
+    def fit(self) -> Tagger:
+        loop = self.prepare()
+        with _isolated(self.seed, self.settings, self.device):
+            loop.run()
+            return self.export(loop)
+
+    def _examples(self, sentences: Sequence[Sentence], forms: Forms) -> Examples:
+        words = forms.number(sentence.words for sentence in sentences)
+        return Examples(
+            words, bounds_of(map(len, sentences)), Gold(*self.labels.targets(sentences))
+        )
+
+    def _taught(self, forms: Forms) -> Examples:
+        sentences = [words for shard in self.taught for words in shard.sentences]
+        soft = Soft(
+            np.concatenate([shard.labels for shard in self.taught]),
+            np.concatenate([shard.probabilities for shard in self.taught]),
+        )
+        return Examples(forms.number(sentences), bounds_of(map(len, sentences)), soft)
+
+    def _fingerprint(self, parts: Sequence[Examples]) -> str:
+        told = (
+            asdict(self.settings),
+            self.seed,
+            self.labels.labels,
+            self.init and self.init.checksum,
+        )
+        digest = hashlib.sha256(ascii(told).encode())
+        arrays = [array for own in parts for array in (own.words, own.bounds, *own.targets)]
+        arrays += [self._vocabulary.features.keys, *([self.vectors.values] if self.vectors else [])]
+        for array in arrays:
+            digest.update(array.tobytes())
+        return digest.hexdigest()
+
+    def export(self, loop: Loop) -> Tagger:
+        network, vocabulary, labels = loop.network, self._vocabulary, self.labels.labels
+        spellings: dict[int, str] = {}
+        for known in (
+            self.vectors,
+            self.init and self.settings.word_size and Vectors.within(self.init, "word"),
+        ):
+            if known:
+                spellings.update(zip(known.keys.tolist(), known.words, strict=True))
+        arrays = export.weights_of(network, vocabulary, spellings)
+        arrays["punctuation"] = export.punctuation_of(labels, vocabulary, self._gold)
+        arrays |= export.seen_words(self.gold, labels, self.init)
+        sharpness = loop.dev.sharpness(network, loop.sampler)
+        description = {
+            "format": FORMAT_VERSION,
+            "features": features.SCHEME,
+            "architecture": self.settings.architecture(),
+            "labels": labels,
+            "tokenizer": self.tokenizer,
+            "steps": export.steps_of(network, vocabulary, loop.sampler),
+            "sharpness": sharpness,
+            "card": {},
+        }
+        tagged = Tagger(Model(description, arrays)).tag_sentences(s.words for s in self.dev)
+        batches = {id(s._batch): s._batch for s in tagged}.values()
+        scores = loop.dev.accuracy(
+            np.frombuffer(b"".join(b.labels for b in batches if b), np.uint16)
+        )
+        unrounded = loop.dev.score(network, loop.sampler, sharpness[0])
+        settings = {
+            k: v for k, v in asdict(self.settings).items() if k not in self.settings.architecture()
+        }
+        description["card"] = self.card | {
+            "words": len(self._gold.words),
+            "settings": settings | {"seed": self.seed},
+            "history": loop.history,
+            "dev": scores,
+            "dev_before_quantising": unrounded,
+        }
+        if self.progress:
+            print(
+                f"The quantised model of the best epoch: dev {described(scores)}", file=sys.stderr
+            )
+        return Tagger(Model(description, arrays))

@@ -1,0 +1,143 @@
+"""Scores a network on the dev part, and fits the temperatures that calibrate its confidence."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from wordclass.batch import COLUMNS
+from wordclass.document import Sentence
+from wordclass.engine import decoding
+from wordclass.errors import InputError
+from wordclass.training import losses
+from wordclass.training.examples import Examples, Gold, Minibatch, Sampler, bounds_of
+from wordclass.training.labels import LabelSet
+from wordclass.training.network import Network
+from wordclass.training.vocabulary import Forms
+
+_BATCH = 2000
+_CALIBRATION_BATCHES = 15
+_BLUNTEST, _SHARPEST = 0.1, 8.0
+
+
+class Dev:
+    def __init__(self, sentences: Sequence[Sentence], labels: LabelSet, forms: Forms) -> None:
+        # For each column that can be scored: each token's tag and each label's, as numbers.
+        self._columns: dict[str, tuple[NDArray[np.int64], NDArray[np.int64]]] = {}
+        for name in labels.columns:
+            own = [label[COLUMNS.index(name)] for label in labels.labels]
+            numbers = {tag: number for number, tag in enumerate(own)} | {None: -1}
+            tags = [tag for s in sentences for tag in getattr(s, name) or [None] * len(s)]
+            gold = np.array([numbers.get(tag, -2) for tag in tags])
+            if (gold >= 0).sum() > (gold == -2).sum():
+                self._columns[name] = gold, np.array([numbers[tag] for tag in own])
+            elif (gold == -2).any():
+                warnings.warn(
+                    f"most of the dev part's {name.upper()} tags are not in the training "
+                    "corpus, so they are not scored",
+                    stacklevel=2,
+                )
+        if not self._columns:
+            raise InputError(
+                f"the dev part shares no {' or '.join(labels.columns).upper()} tags with the "
+                "training corpus. Give one that is tagged in the same way, or leave it out"
+            )
+        self.sentences, self.columns = sentences, tuple(self._columns)
+        self.examples = Examples(
+            forms.number(s.words for s in sentences),
+            bounds_of(map(len, sentences)),
+            Gold(*LabelSet(self.columns, labels.labels).targets(sentences)),
+        )
+
+    def _batches(self, sampler: Sampler) -> list[Minibatch]:
+        groups = self.examples.minibatches(_BATCH, None)
+        return [sampler.draw(self.examples, group, None) for group in groups]
+
+    def accuracy(self, labels: NDArray[np.integer]) -> dict[str, float]:
+        """Per cent right in each column, for the label that each token was given."""
+        return {
+            name: 100 * float((gold == tags[labels])[gold != -1].mean())
+            for name, (gold, tags) in self._columns.items()
+        }
+
+    @torch.no_grad()
+    def score(self, network: Network, sampler: Sampler, sharpness: float = 1) -> dict[str, float]:
+        network.eval()
+        batches = self._batches(sampler)
+        return self.accuracy(np.concatenate([predict(network, b, sharpness) for b in batches]))
+
+    @torch.no_grad()
+    def sharpness(self, network: Network, sampler: Sampler) -> tuple[float, float]:
+        """For each stage, the factor on the scores that makes the dev part likeliest."""
+        network.eval()
+        batches = self._batches(sampler)
+        batches = batches[:: -(-len(batches) // _CALIBRATION_BATCHES)]
+        outputs = [network(batch) for batch in batches]
+        rights = [_possible(batch) for batch in batches]
+        if (transitions := network.transitions) is not None:
+            parts = list(zip(outputs, rights, batches, strict=True))[:4]
+
+            def sentence_loss(factor: float) -> Tensor:
+                return torch.stack(
+                    [
+                        losses.sentence_likelihood(
+                            factor * o.scores, r, factor * transitions, b.lengths
+                        )
+                        for o, r, b in parts
+                    ]
+                ).sum()
+
+            return _best_factor(sentence_loss), 1.0
+        scores, right = torch.cat([output.scores for output in outputs]), torch.cat(rights)
+        first = _best_factor(lambda factor: losses.cross_entropy(factor * scores, right))
+        if not network.layout.second:
+            return first, first
+        unsure = [_unsure(network, output.scores, first) for output in outputs]
+        scores = torch.cat(list(map(network.revise, outputs, batches, unsure)))
+        right = torch.cat([own[tokens] for own, tokens in zip(rights, unsure, strict=True)])
+        if len(scores) < 100:
+            return first, first
+        return first, _best_factor(lambda factor: losses.cross_entropy(factor * scores, right))
+
+
+def _possible(batch: Minibatch) -> Tensor:
+    """The right labels. A token whose tags no label has says nothing about the temperature."""
+    assert isinstance(batch.targets, Tensor)
+    return batch.targets | ~batch.targets.any(1, keepdim=True)
+
+
+def _best_factor(loss: Callable[[float], Tensor]) -> float:
+    """Searches by thirds, on a logarithmic scale."""
+    low, high = _BLUNTEST, _SHARPEST
+    while high > 1.02 * low:
+        third = (high / low) ** (1 / 3)
+        if loss(low * third) <= loss(high / third):
+            high /= third
+        else:
+            low *= third
+    return round(float((low * high) ** 0.5), 3)
+
+
+def _unsure(network: Network, scores: Tensor, sharpness: float) -> Tensor:
+    threshold = network.layout.architecture.threshold
+    confidence = (scores * sharpness).softmax(1).amax(1)
+    return ((confidence < threshold) | (threshold == 1)).nonzero()[:, 0]
+
+
+def predict(network: Network, batch: Minibatch, sharpness: float = 1) -> NDArray[np.int64]:
+    """Each token's label, as the engine would choose it but in floating point."""
+    output = network(batch)
+    scores = output.scores
+    if network.layout.second:
+        unsure = _unsure(network, scores, sharpness)
+        scores = scores.index_put((unsure,), network.revise(output, batch, unsure))
+    if network.transitions is None:
+        return np.asarray(scores.argmax(1).cpu())
+    transitions = decoding.Transitions.of(network.transitions.detach().cpu().numpy())
+    sentences = scores.cpu().split(batch.lengths.tolist())
+    return np.concatenate([decoding.viterbi(own.numpy(), transitions) for own in sentences])
