@@ -3,6 +3,7 @@ import pickle
 import pytest
 from text.splitting import shown
 
+import wordclass
 from wordclass.errors import Error, InputError, MissingFileError
 from wordclass.text import TOKENIZERS, Tokenizer
 from wordclass.text.lexicon import read_lexicon
@@ -88,3 +89,47 @@ def test_kept_strings_break_nothing_else():
     assert shown("See www.a.org/wound now. Wi-Fi's wound's", tokenizer) == (
         "See www.a.org/wound now . | Wi-Fi+'s wound+'s"
     )
+
+
+def test_a_tagger_keeps_and_tags_the_lexicons_words_and_no_other_tagger_does(tmp_path):
+    text = "My go-to diner in New\nYork runs an intl. Menu"
+    parts = {"abbreviations": ["intl"], "tags": {"go-to": "UH", "New York": "X", "runs": "NOUN"}}
+    tagger = pickle.loads(pickle.dumps(wordclass.load(lexicon=parts)))
+    (sentence,) = tagger.tag(text).sentences
+    tokens = {text[token.start : token.end]: token for token in sentence}
+    assert list(tokens) == [
+        "My",
+        "go-to",
+        "diner",
+        "in",
+        "New\nYork",
+        "runs",
+        "an",
+        "intl.",
+        "Menu",
+    ]
+    assert (tokens["go-to"].upos, tokens["New\nYork"].upos) == ("INTJ", "X")
+    assert tagger.tag_words(["She", "runs", "."]).upos[1] == "NOUN"
+    wordclass.write([sentence], tmp_path / "out.tsv")
+    assert next(wordclass.read(tmp_path / "out.tsv")).words[4] == "New York"
+
+    assert "go-to" not in wordclass.tag(text).sentences[0].words
+    assert wordclass.load().tag_words(["She", "runs", "."]).upos[1] == "VERB"
+
+
+def test_several_tags_leave_the_choice_to_the_model():
+    tagger = wordclass.load(lexicon={"tags": {"blick": ["NOUN", "VERB"]}})
+    tagged = tagger.tag_texts(["We must blick it.", "We saw a blick."])
+    assert [t.upos for doc in tagged for t in doc.tokens if t.text == "blick"] == ["VERB", "NOUN"]
+
+
+def test_a_kept_phrase_crosses_no_paragraph():
+    tokenizer = Tokenizer("english", ["New York"])
+    assert shown("New\n\nYork", tokenizer) == "New | York"
+    assert shown("New\nYork", tokenizer, "paragraphs") == "New | York"
+    assert shown("New\nYork\nis", tokenizer) == "New\nYork is"
+
+
+def test_a_tag_that_the_model_lacks_is_named():
+    with pytest.raises(InputError, match="'NOUNS', which the model lacks"):
+        wordclass.load(lexicon={"tags": {"a": "NOUNS"}})

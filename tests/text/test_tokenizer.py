@@ -23,7 +23,7 @@ PARTS = [
     *"\n\r\u2029\0\ud800\u0301😀。.,!'’\"()-@",
     *INVISIBLE,
     *["\r\n", "\n\n", " " * 50, "The", "cat", "end.", "1.", "A.", "U.S.", "etc.", "zz.", "can't"],
-    *["New York", "St. Louis", "a-b", "http://a.b", ":)", "[1]", "a,b;" * 9],
+    *["New York", "New\nYork", "St. Louis", "a-b", "http://a.b", ":)", "[1]", "a,b;" * 9],
 ]
 texts = st.integers().map(lambda seed: "".join(Random(seed).choices(PARTS, k=seed % 300)))
 seeded = settings(derandomize=True, max_examples=150, deadline=None)

@@ -67,7 +67,13 @@ class Tokenizer:
             raise InputError(f"there is no layout {layout!r}; choose from {', '.join(LAYOUTS)}")
         sentence_breaks, paragraph_breaks = LAYOUTS[layout]
         codes = code_points(text)
-        chunks = find_chunks(text, codes, self._rules.phrases.find(text), self._rules.cuts(text))
+        phrases = []
+        if self._rules.phrases.strings:  # a line may wrap inside one, which then reads as a space
+            unwrapped = text.replace("\n", " ") if layout == "text" else text
+            phrases, codes = list(self._rules.phrases.find(unwrapped)), codes.copy()
+            for start, end in phrases:
+                codes[start:end] = code_points(unwrapped[start:end])
+        chunks = find_chunks(text, codes, phrases, self._rules.cuts(text))
         if not len(chunks.starts):
             none, flags = chunks.starts, np.zeros(0, np.bool_)
             return Spans(text, codes, none, none, flags, np.zeros(1, np.int64), flags), chunks
