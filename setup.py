@@ -1,11 +1,15 @@
 """Builds each src/wordclass/native/_*.c as an abi3 extension. Without a compiler, NumPy runs."""
 
+import os
 import sys
 from pathlib import Path
 
 from setuptools import Extension, setup
 
 NATIVE = Path("src/wordclass/native")
+
+# Makes a failed compilation fail the build, where it would otherwise give a slow install.
+REQUIRE_C = os.environ.get("WORDCLASS_REQUIRE_C") == "1"
 
 # Every engine must round alike, so no fused multiply-add and no reordered sums. The other flags
 # let the compiler vectorise minima and maxima.
@@ -28,7 +32,7 @@ setup(
             define_macros=[("Py_LIMITED_API", "0x030B0000")],
             extra_compile_args=["/O2", "/std:c11"] if sys.platform == "win32" else UNIX_FLAGS,
             py_limited_api=True,
-            optional=True,
+            optional=not REQUIRE_C,
         )
         for module in sorted(NATIVE.glob("_*.c"))
     ],

@@ -1,0 +1,59 @@
+# Each target sets up what it needs, inside this folder. docs/installing.md describes them.
+
+PYTHON ?= python3
+
+DEV := .venv
+DEMO := .venv-demo
+NATIVE := src/wordclass/native
+BUILD_INPUTS := pyproject.toml setup.py $(wildcard $(NATIVE)/*.c $(NATIVE)/*.h)
+IN_DEV := PATH="$(CURDIR)/$(DEV)/bin:$$PATH"
+
+.PHONY: demo test lint test-install test-arm fuzz clean
+.NOTPARALLEL: # both environments build the extensions in the same place
+
+demo: $(DEMO)/.installed
+	@printf '%s\n' \
+	    "Time flies like an arrow. Dr. Okafor didn't book the 9:40 train, so she read a book." \
+	    "Can you email the well-known ones to kim@example.org?" | $(DEMO)/bin/wordclass tag
+	@$(DEMO)/bin/wordclass info | grep '^engine:'
+	@echo 'Tag your own text: $(DEMO)/bin/wordclass tag FILE'
+
+test: lint
+	$(IN_DEV) $(DEV)/bin/pytest
+
+lint: $(DEV)/.installed
+	$(DEV)/bin/ruff check .
+	$(DEV)/bin/ruff format --check .
+	$(DEV)/bin/mypy
+
+test-install: $(DEV)/.installed
+	$(DEV)/bin/pytest -m install tests/install
+
+test-arm: $(DEV)/.installed
+	$(IN_DEV) tests/engine/arm/run
+
+fuzz: $(DEV)/.installed
+	$(DEV)/bin/pip install --quiet atheris
+	$(IN_DEV) fuzz/run
+
+clean:
+	rm -rf $(DEV) $(DEMO) build dist wheelhouse src/*.egg-info $(NATIVE)/*.so .*_cache .hypothesis
+
+$(DEV)/bin/pip $(DEMO)/bin/pip: %/bin/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+	    { echo 'wordclass needs Python 3.11 or later. Name one: make PYTHON=python3.12' >&2; exit 1; }
+	$(PYTHON) -m venv $*
+
+# PyTorch goes first, so that no other package chooses its version.
+$(DEV)/.requirements: requirements-dev.txt | $(DEV)/bin/pip
+	$(DEV)/bin/pip install --quiet $$(grep '^torch==' $<)
+	$(DEV)/bin/pip install --quiet --requirement $<
+	@touch $@
+
+# The demo may fall back on NumPy. A developer must see the compiler's errors.
+$(DEV)/.installed: export WORDCLASS_REQUIRE_C = 1
+$(DEV)/.installed: $(DEV)/.requirements
+$(DEV)/.installed $(DEMO)/.installed: %/.installed: $(BUILD_INPUTS) | %/bin/pip
+	@rm -f $@ $(NATIVE)/*.so
+	$*/bin/pip install --quiet --editable .
+	@touch $@
