@@ -1,7 +1,6 @@
 """Tagged text and reports as people see them: on a terminal, and in a real browser."""
 
 import re
-import shutil
 from itertools import islice, repeat
 
 import pytest
@@ -71,9 +70,8 @@ def test_a_notebook_shows_the_start_of_a_long_document():
 
 
 @pytest.fixture(scope="module")
-def browser():
-    if not (path := shutil.which("chromium")):
-        pytest.skip("no chromium on PATH")
+def browser(program):
+    path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
 

@@ -115,3 +115,10 @@ def test_ctrl_c_ends_quietly_and_keeps_the_old_file(tmp_path):
         process.send_signal(signal.SIGINT)
         assert (process.wait(PATIENCE), process.stderr.read()) == (130, b"")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_report_survives_an_output_that_lacks_its_letters(tmp_path):
+    (tmp_path / "a.pos").write_bytes("東京/VBZ".encode())
+    process = start("evaluate", tmp_path / "a.pos", env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    out, err = process.communicate()
+    assert b"[\\u6771\\u4eac]" in out and not err

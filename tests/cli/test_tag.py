@@ -129,3 +129,34 @@ def test_a_mistake_gets_one_message_and_no_output_file(cli, command, message):
     status, _, err = cli(f"tag {command} -o out.jsonl", {"a.jsonl": RECORDS})
     assert (status, err.count("\n")) == (1, 1) and message in err
     assert [path.name for path in Path().iterdir()] == ["a.jsonl"]
+
+
+@pytest.mark.parametrize("command", ["tag", "evaluate"])
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("gone.conllu", "gone.conllu: no such file"),
+        ("latin.pos", "latin.pos, line 2: the bytes are not UTF-8 text. Name the file's encoding"),
+        ("bad.conllu", "bad.conllu, line 2: CoNLL-U has 10 fields"),
+        ("a.pos -m a.pos", "a.pos is not a whole wordclass model"),
+        ("a.pos --lexicon a.pos", "A lexicon is TOML"),
+        ("a.pos {output} gone/out.html", "gone/out.html: cannot be written"),
+    ],
+)
+def test_bad_input_to_either_command(cli, command, arguments, message):
+    Path("latin.pos").write_bytes(b"a/DT\ncaf\xe9/NN")
+    files = {"a.pos": "Go/VB", "bad.conllu": "# sent_id = 1\n1\tGo\n"}
+    output = "-o" if command == "tag" else "--html"
+    status, out, err = cli(f"{command} {arguments.format(output=output)}", files)
+    assert (status, out, err.count("\n")) == (1, "", 1) and message in err
+
+
+@pytest.mark.parametrize("command", ["tag", "convert --to words"])
+def test_a_limit_on_raw_text_names_the_file(cli, command):
+    status, _, err = cli(f"{command} a.txt --from lines", {"a.txt": "on " * 400_000})
+    assert status == 1 and err.startswith("wordclass: a.txt: the line that starts 'on on")
+
+
+def test_a_lexicon_file(cli):
+    files = {"a.txt": "We left Wi-Fi.", "own.toml": '[tags]\n"Wi-Fi" = "FW"'}
+    assert cli("tag a.txt --lexicon own.toml", files).out == "We/PRP left/VBD Wi-Fi/FW ./.\n"

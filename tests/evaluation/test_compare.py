@@ -49,12 +49,12 @@ def test_the_command_holds_out_a_tenth(toy_corpus, tmp_path, capsys):
     corpus, plot = tmp_path / "corpus.conllu", tmp_path / "plot.png"
     wordclass.write(toy_corpus, corpus)
     flags = ["--seeds", "1", "--epochs", "1", "--json", "--plot", str(plot)]
-    assert main(["compare", str(corpus), "-m", "word-linear,en", *flags]) == 0
+    (config := tmp_path / "wide.toml").write_text('preset = "word-linear"\nwindow = 7')
+    assert main(["compare", str(corpus), "-m", "word-linear,en", "-m", str(config), *flags]) == 0
     printed = json.loads(capsys.readouterr().out)
-    assert (printed["words"], [row["model"] for row in printed["rows"]]) == (
-        60,
-        ["word-linear", "en"],
-    )
+    sizes = {row["model"]: row["bytes"] for row in printed["rows"]}
+    assert (printed["words"], list(sizes)) == (60, ["word-linear", "en", "wide"])
+    assert sizes["wide"] > sizes["word-linear"]
     assert plot.read_bytes().startswith(b"\x89PNG")
 
 
@@ -64,6 +64,12 @@ def test_the_command_holds_out_a_tenth(toy_corpus, tmp_path, capsys):
         (["default", "sena"], {}, "neither a model file nor a preset.*senna"),
         (["default", {"preset": "sena"}], {}, "senna"),
         (["default", {"epocs": 1}], {}, "epocs"),
+        (
+            ["default", "word-linear"],
+            {"activation": "tanh"},
+            "word-linear: activation does nothing",
+        ),
+        (["default", "gone.toml"], {}, "gone.toml: no such file"),
         ("default", {}, "must be a list"),
         ([], {}, "no models"),
         (["default"], {"seeds": 0}, "seeds"),

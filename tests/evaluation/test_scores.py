@@ -152,3 +152,10 @@ def test_the_command_scores_an_output_in_another_format(tmp_path, capsys):
     assert main([*command, "--predicted-from", "slash"]) == 0
     report = capsys.readouterr().out
     assert "66.67" in report and "\\x1b[2J" in report and "\x1b" not in report
+
+
+def test_an_output_in_penn_spelling_may_also_split_differently():
+    gold = [tagged("“/PUNCT/`` e/X/GW mail/NOUN/NN (/PUNCT/-LRB- ’s/PART/POS")]
+    scores = evaluate([tagged("``/PUNCT/`` email/NOUN/NN -LRB-/PUNCT/-LRB- 's/X/POS")], gold)
+    assert (scores.splitting["words"].recall, scores.splitting["words"].precision) == (60, 75)
+    assert (scores.upos, scores.xpos) == pytest.approx((400 / 9, 600 / 9))

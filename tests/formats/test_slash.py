@@ -106,3 +106,8 @@ def test_a_tag_that_would_be_misread_is_refused(written, tag):
 def test_a_word_without_a_tag(parsed, text, message):
     with pytest.raises(InputError, match=message):
         parsed(text, "slash")
+
+
+@pytest.mark.parametrize("text", ["1/2_CD", "1/2|CD", "1/2/CD|JJ"])
+def test_known_tags_settle_a_tie_between_separators(pairs, text):
+    assert pairs(text, "slash") == ["1/2 CD"]

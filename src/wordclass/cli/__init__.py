@@ -1,6 +1,7 @@
 """The command line. Each command is a module with `add_arguments` and `run`, imported if chosen."""
 
 import argparse
+import io
 import os
 import re
 import signal
@@ -72,6 +73,8 @@ def _drop_output() -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs one command, and returns the exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a report may quote words in any script
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _say

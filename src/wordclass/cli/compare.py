@@ -36,7 +36,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="extend",
         required=True,
         metavar="MODEL",
-        help="a preset, a model file or en; repeat it, or separate several with commas",
+        help="a preset, a .toml file of settings, a model file or en; repeat it, or separate "
+        "several with commas",
     )
     parser.add_argument("--dev", metavar="FILE", help="chooses each training's best epoch")
     parser.add_argument(

@@ -17,12 +17,14 @@ from wordclass.batch import COLUMNS
 from wordclass.document import Sentence, Token, sentence_from
 from wordclass.errors import InputError
 from wordclass.evaluation.surface import surface_tokens
+from wordclass.formats.penn import BRACKETS
 
 Span = tuple[int, int]
 
-# Taggers in the Penn Treebank's tradition respell these.
-_RESPELT = dict.fromkeys(("``", "''", "“", "”"), '"') | dict(
-    zip(("-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"), "()[]{}", strict=True)
+# Taggers in the Penn Treebank's tradition respell quotes and brackets. Both sides are taken to the
+# longer spelling, which a character at a time can reach however the text was split.
+_RESPELT = str.maketrans(
+    dict.fromkeys('"“”', "''") | dict.fromkeys("`‘’", "'") | {v: k for k, v in BRACKETS.items()}
 )
 
 
@@ -50,7 +52,7 @@ def answers(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator
     for sentence in golds:
         number += 1
         guess = next(guesses, None)
-        if guess and (sentence.words == guess.words or _spelling(sentence) == _spelling(guess)):
+        if guess and _same_words(sentence, guess):
             yield word_for_word(sentence, guess)
             continue
         ours, theirs = _Side(), _Side()
@@ -70,13 +72,14 @@ def answers(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator
         _differ(number, "", "".join(extra.words))
 
 
-def _spelling(sentence: Sentence) -> list[str]:
-    return [unicodedata.normalize("NFD", _RESPELT.get(word, word)) for word in sentence.words]
+def _same_words(gold: Sentence, predicted: Sentence) -> bool:
+    pairs = zip(gold.words, predicted.words, strict=False)
+    return len(gold) == len(predicted) and all(a == b or _ink(a) == _ink(b) for a, b in pairs)
 
 
 def _ink(form: str) -> str:
     """Without the spaces and the invisible marks, which a tokenizer may leave out of its words."""
-    letters = unicodedata.normalize("NFD", "".join(form.split()))
+    letters = unicodedata.normalize("NFD", "".join(form.split())).translate(_RESPELT)
     return "".join(letter for letter in letters if unicodedata.category(letter) != "Cf")
 
 

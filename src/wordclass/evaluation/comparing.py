@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from inspect import signature
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -19,7 +21,9 @@ from wordclass.evaluation.statistics import interval_and_p, resampled_accuracies
 from wordclass.files import PathLike, as_path, check_writable
 from wordclass.formats.reading import Corpus, read_corpus
 from wordclass.tagger import Tagger
-from wordclass.training.corpus import hold_out
+from wordclass.training.api import READING_OPTIONS, train
+from wordclass.training.corpus import hold_out, labelled
+from wordclass.training.settings import PRESETS, preset_named, read_config, resolve
 
 Model = Tagger | PathLike | Keywords
 
@@ -41,8 +45,8 @@ def compare(
     """Trains or loads each model, scores them on the same sentences, and tests the differences.
 
     Args:
-        models: presets' names, model files, "en", Taggers, or dicts of `train`'s keywords.
-            Give a dict of them to choose their names.
+        models: presets' names, .toml files of settings, dicts of `train`'s keywords, model files,
+            "en" or Taggers. Give a dict of them to choose their names.
         corpus: what to train on. If no model needs training, what to score on.
         dev: the sentences that choose each training's best epoch.
         test: what to score on. Without it `dev` is scored, or else a tenth held out of `corpus`.
@@ -52,15 +56,17 @@ def compare(
         keep: a folder to save the trained models in.
         format: the corpora's format, where their extensions do not say it.
         progress: whether to report on stderr.
-        settings: passed to `train` for every model, such as `vectors` or `epochs`.
+        settings: passed to `train` for every model, such as `vectors` or `epochs`; and how to
+            read the corpora, as for `read`.
     """
     _check_numbers(seeds, shares)
-    entrants = {name: _resolved(model, settings) for name, model in _named(models).items()}
+    reading = {name: settings.pop(name) for name in READING_OPTIONS if name in settings}
+    entrants = {name: _resolved(name, model, settings) for name, model in _named(models).items()}
     trains = any(isinstance(model, dict) for model in entrants.values())
     if not trains and (unused := [*settings, *["shares"] * bool(shares), *["keep"] * bool(keep)]):
         raise InputError(f"{unused[0]} is for training, but all these models are trained already")
     training, tuning, scored = (
-        None if part is None else list(filter(None, read_corpus(part, format)))
+        None if part is None else list(filter(None, read_corpus(part, format, **reading)))
         for part in (corpus, dev, test)
     )
     notes = []
@@ -116,20 +122,23 @@ def _name(model: Model, number: int) -> str:
         changes = [f"{key}={value}" for key, value in model.items() if key != "preset"]
         return " ".join([str(model.get("preset", "default")), *changes])
     path = model._model.path if isinstance(model, Tagger) else as_path(model)
-    return Path(path).name.removesuffix(".safetensors") if path else f"model {number}"
+    return re.sub(r"\.(safetensors|toml)$", "", Path(path).name) if path else f"model {number}"
 
 
-def _resolved(model: Model, settings: Keywords) -> Tagger | Keywords:
+def _resolved(name: str, model: Model, settings: Keywords) -> Tagger | Keywords:
     """A tagger, or keywords for `train` whose preset and settings are known to be sound."""
-    from wordclass.training.settings import PRESETS
-
     if isinstance(model, Tagger):
         return model
-    if isinstance(model, str) and model in PRESETS:
+    if isinstance(model, str) and model.lower() in PRESETS:
         model = {"preset": model}
+    elif not isinstance(model, dict) and as_path(model).suffix.lower() == ".toml":
+        model = {"config": model}
     if isinstance(model, dict):
         keywords = settings | model
-        _check_keywords(keywords)
+        try:
+            _check_keywords(keywords)
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
         return keywords
     if model != "en" and not as_path(model).exists():
         raise InputError(
@@ -141,6 +150,18 @@ def _resolved(model: Model, settings: Keywords) -> Tagger | Keywords:
 def _check_keywords(keywords: Keywords) -> None:
     if "seed" in keywords:
         raise InputError("compare chooses the seeds: give their number as seeds")
+    if shared := keywords.keys() & {"corpus", "dev", "progress", "checkpoint"}:
+        raise InputError(f"{min(shared)} cannot be set for one of the models compared")
+    if (
+        keywords.get("init") is not None
+    ):  # its settings depend on that model, so `train` checks them
+        return
+    config = {} if keywords.get("config") is None else read_config(keywords["config"])
+    named = config.pop("preset", "default")
+    changes = {
+        name: keywords[name] for name in keywords.keys() - signature(train).parameters.keys()
+    }
+    resolve(preset_named(keywords.get("preset", named)), config | changes)
 
 
 def _held_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
@@ -158,10 +179,7 @@ def _main_column(
     training: list[Sentence],
     scored: list[Sentence],
 ) -> str:
-    def labelled(sentences: list[Sentence]) -> list[str]:
-        return [n for n in ("upos", "xpos") if any(any(getattr(s, n) or ()) for s in sentences)]
-
-    shared, trainable = labelled(scored), labelled(training)
+    shared, trainable = [name for name in labelled(scored) if name != "feats"], labelled(training)
     if not shared:
         raise InputError("the sentences to score have no tags: compare needs a tagged corpus")
     for model in models:

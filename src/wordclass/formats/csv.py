@@ -197,10 +197,7 @@ class CsvWriter(Writer):
         return text.getvalue()
 
     def _other_columns(self, names: Iterable[str]) -> InputError:
-        listed = ", ".join(names)
-        return self.refusal(
-            "after rows with other columns the columns", listed, "Write jsonl instead"
-        )
+        return self.refusal("after rows with other columns the columns", ", ".join(names))
 
     def _columns(self, sentence: Sentence) -> dict[str, list[str]]:
         """The cells that we write, by role."""

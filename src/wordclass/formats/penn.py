@@ -9,19 +9,11 @@ from wordclass.formats.options import Reading
 from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, Input, excerpt
 
 DEEPEST_TREE = 10_000
+BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 
 _PARTS = re.compile(r"[()]|[^() \t]+")
 _BETWEEN_TREES = re.compile(r"#|;|%|\*x\*|<.*>$")  # comments and markup
-_ESCAPES = {
-    "-LRB-": "(",
-    "-RRB-": ")",
-    "-LSB-": "[",
-    "-RSB-": "]",
-    "-LCB-": "{",
-    "-RCB-": "}",
-    "\\/": "/",
-    "\\*": "*",
-}
+_ESCAPES = BRACKETS | {"\\/": "/", "\\*": "*"}
 _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 
 from wordclass.document import Sentence
@@ -11,7 +12,7 @@ from wordclass.formats.options import Reading
 from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, Input, excerpt, previewed
 from wordclass.formats.words import blank_separated
 from wordclass.formats.writer import NATIVE, Writer
-from wordclass.tagsets import PENN
+from wordclass.tagsets import PENN, UPOS
 
 _SEPARATORS = "/_|"  # recognised unasked; the earlier wins a tie
 _PREVIEW_LINES = 50
@@ -31,6 +32,12 @@ def _tag_of(token: str, separator: str) -> str:
     """What follows the last separator that has something on both sides; "" if none has."""
     place = token.rfind(separator, 1, -1)
     return token[place + 1 :] if place > 0 else ""
+
+
+def _evidence(tokens: list[str], separator: str) -> tuple[int, int]:
+    """How many tokens `separator` gives a tag, and then how many of those tags are well known."""
+    tags = [_tag_of(token, separator) for token in tokens]
+    return sum(map(bool, tags)), sum(_first_choice(tag) in PENN or tag in UPOS for tag in tags)
 
 
 def _unescaped(word: str) -> str:
@@ -70,9 +77,7 @@ def read(source: Input, options: Reading) -> Iterator[Sentence]:
     preview, lines = previewed(source.lines(), _PREVIEW_LINES)
     sample = [line for _, line in preview]
     seen = [token for line in sample for token in _tokens(line)]
-    separator = options.separator or max(
-        _SEPARATORS, key=lambda symbol: sum(bool(_tag_of(token, symbol)) for token in seen)
-    )
+    separator = options.separator or max(_SEPARATORS, key=partial(_evidence, seen))
     chunked = _is_chunked(sample, separator)
     words: list[str] = []
     tags: list[str] = []
