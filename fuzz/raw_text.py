@@ -1,0 +1,82 @@
+"""The tokenizers, with tagging and writing. Offsets are exact, and a stream splits as the whole.
+
+The input's first three bytes choose the options, and the rest is the text.
+"""
+
+from functools import cache
+from pathlib import Path
+from unittest.mock import patch
+
+import wordclass
+from wordclass.formats.items import Passage, flattened
+from wordclass.formats.options import Writing
+from wordclass.formats.writing import encoded
+from wordclass.spans import Spans
+from wordclass.text import Tokenizer, tokenizer
+
+TOKENS = [
+    *" \n\0\xa0\xad\u0301\u200b\u200d\u2029\ufe0f\ufeff’“”…。😀🇫🏽",
+    *["\n\n", "\r\n", "n't", "'s", "cannot", "Dr.", "etc.", "U.S.", "No.", ". The ", "1. "],
+    *["http://", "www.", ".com", "a@b", ":-)", "[1]", "non-", "New York", "Wi-Fi", "intl."],
+]
+_LEXICON = {"keep": ["New York", "a\\/b", "!."], "abbreviations": ["intl"], "tags": {"Wi-Fi": "NN"}}
+_LAYOUTS = ("text", "paragraphs", "lines")
+_FORMATS = ("conllu", "slash", "vertical")
+
+
+def seeds() -> list[bytes]:
+    texts = [
+        "I can't pay $1,200.50, Dr. Lee (jo@example.org). “Why?” she asked :-)\n\n1. See a.com/b",
+        "Wi-Fi in New\nYork, intl. etc. The cafe\u0301 👩‍🍳 東京。次 \ud800 co\xadop",
+    ]
+    return [
+        bytes([choice, choice, 0]) + text.encode(errors="surrogatepass")
+        for text in texts
+        for choice in range(9)
+    ]
+
+
+@cache
+def _setups() -> list[tuple[wordclass.Tagger, Tokenizer]]:
+    plain, own = wordclass.load(), wordclass.load(lexicon=_LEXICON)
+    return [(plain, plain._tokenizer), (own, own._tokenizer), (plain, Tokenizer("generic"))]
+
+
+def _sentences(spans: Spans) -> list[object]:
+    excerpts = map(spans.excerpt, range(len(spans.bounds) - 1))
+    return [(e.text, e.starts.tolist(), e.ends.tolist(), e.opens_paragraph[0]) for e in excerpts]
+
+
+def check(data: bytes, folder: Path) -> None:
+    first, second, repeats = data.ljust(3)[:3]
+    (tagger, splitter), layout = _setups()[first % 3], _LAYOUTS[first // 3 % 3]
+    try:
+        text = data[3:].decode(errors="surrogatepass")
+    except UnicodeDecodeError:
+        text = data[3:].decode(errors="surrogateescape")
+    if repeats > 250:  # long enough to pass the limits on a chunk and on a sentence
+        text = text[:10] * 1100 + text
+
+    document = tagger.tag(text)
+    done = 0
+    for token in document.tokens:
+        assert done <= token.start < token.end and text[token.start : token.end] == token.text
+        assert not any(c.isprintable() for c in text[done : token.start].replace(" ", ""))
+        assert token.upos and 0 < token.confidence <= 1.001
+        done = token.end
+    for sentence in document.sentences[:2]:
+        if "\n" not in "".join(sentence.words):
+            assert tagger.tag_words(sentence.words) == sentence
+
+    with patch.object(tokenizer, "BATCH_CHARACTERS", 4 + second + len(text) // 8):
+        batches = list(splitter.stream([text], layout))
+    streamed = [sentence for spans in batches for sentence in _sentences(spans)]
+    assert streamed == _sentences(splitter.split(text, layout))
+
+    # A file's first passage is written by Python, and the others by C.
+    passages = list(map(Passage, tagger._tag_spans([splitter.split("Go.\n"), *batches], 1)))
+    in_c, in_python = (
+        b"".join(encoded(items, _FORMATS[second % 3], Writing()))
+        for items in (passages, flattened(passages))
+    )
+    assert in_c == in_python
