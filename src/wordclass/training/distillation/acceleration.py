@@ -25,7 +25,8 @@ class _IntegerLinear(nn.Module):
         moved = (peaks.clamp_min(1e-3) / layer.weight.abs().amax(0).clamp_min(1e-3)).sqrt()
         self._shrink = 1 / moved
         weights, scales = quantised((layer.weight * moved).numpy(), LARGEST_WEIGHT)
-        bias = 0 * scales if layer.bias is None else layer.bias.detach().numpy()
+        # A copy, because weights mapped from a file may be out of alignment.
+        bias = 0 * scales if layer.bias is None else layer.bias.detach().numpy().copy()
         self._layer = Layer(engine, weights, scales, bias, None, 1)
 
     def forward(self, x: Tensor) -> Tensor:

@@ -38,7 +38,8 @@ class Teacher(nn.Module):
             reason = str(error).strip().partition("\n")[0]
             raise InputError(
                 f"cannot load the teacher {name!r}: {reason}\n"
-                "Give a Hugging Face encoder's name, such as FacebookAI/xlm-roberta-base, or its folder"
+                "Give an encoder's folder, or its name on Hugging Face, such as "
+                "FacebookAI/xlm-roberta-base"
             ) from None
         self._opening, self._closing = self.tokenizer.cls_token_id, self.tokenizer.sep_token_id
         if self._opening is None or self._closing is None or config.is_encoder_decoder:

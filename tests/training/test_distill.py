@@ -1,0 +1,195 @@
+"""`distill`, with a tiny teacher that is built here."""
+
+import json
+import random
+import shlex
+import string
+
+import numpy as np
+import pytest
+import torch
+from tokenizers import Tokenizer, models, pre_tokenizers
+from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
+
+import wordclass
+from wordclass import Sentence
+from wordclass.cli import main
+from wordclass.training import checkpoints
+from wordclass.training.distillation import fine_tuning, labelling, pipeline, sampling
+from wordclass.training.distillation.acceleration import accelerate
+from wordclass.training.distillation.teacher import Teacher, batches_by_length, tokens_of
+from wordclass.training.labels import LabelSet
+
+NOUNS = ["dog", "cat", "owl", "hen", "fox", "ant", "bee", "elk"]
+VERBS = ["sees", "bites", "hears", "chases"]
+TAGS = ["DET", "NOUN", "VERB", "DET", "NOUN", "PUNCT"]
+
+
+def sentences(count, seed, nouns=NOUNS):
+    pick = random.Random(seed).choice
+    kinds = [["the", "a"], nouns, VERBS, ["the", "a"], nouns, ["."]]
+    return [[pick(kind) for kind in kinds] for _ in range(count)]
+
+
+def tagged(count, seed):
+    return [Sentence(words, upos=TAGS) for words in sentences(count, seed, NOUNS[:5])]
+
+
+@pytest.fixture(scope="module")
+def teacher_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("teacher")
+    letters = [*string.ascii_letters, *(f"##{letter}" for letter in string.ascii_letters)]
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", ".", "the", *NOUNS, *VERBS, *letters]
+    splitter = Tokenizer(models.WordPiece({p: i for i, p in enumerate(pieces)}, unk_token="[UNK]"))
+    splitter.pre_tokenizer = pre_tokenizers.Whitespace()
+    specials = {f"{name}_token": f"[{name.upper()}]" for name in ("pad", "unk", "cls", "sep")}
+    PreTrainedTokenizerFast(tokenizer_object=splitter, **specials).save_pretrained(folder)
+    torch.manual_seed(0)
+    shape = {"hidden_size": 32, "num_attention_heads": 2, "intermediate_size": 32}
+    config = BertConfig(
+        vocab_size=len(pieces), num_hidden_layers=2, max_position_embeddings=40, **shape
+    )
+    BertModel(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture
+def distill(teacher_folder, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(labelling, "_SHARD_SENTENCES", 60)
+    monkeypatch.setattr(fine_tuning, "_LEARNING_RATE", 0.003)  # it starts from nothing
+    wordclass.write(tagged(60, 1), "train.conllu")
+    wordclass.write(tagged(10, 2), "dev.conllu")
+    (tmp_path / "text.txt").write_text("\n".join(map(" ".join, sentences(300, 3))))
+
+    def run(flags=""):
+        status = main(
+            shlex.split(
+                f"distill train.conllu --dev dev.conllu --teacher {teacher_folder.as_posix()} "
+                "--text text.txt --text-format lines --teacher-epochs 1 --words 900 --device cpu "
+                f"--epochs 3 --encoder 16 --hidden 16 --second-stage 8 -o model.safetensors {flags}"
+            )
+        )
+        return status, capsys.readouterr().err
+
+    return run
+
+
+def test_the_student_learns_words_that_only_the_teacher_labelled(distill, tmp_path):
+    status, messages = distill("--hard-words 300")
+    assert status == 0
+    assert "The teacher: dev UPOS 100.00" in messages
+    student = wordclass.load("model.safetensors")
+    assert student.tag_words(["a", "elk", "hears", "the", "bee", "."]).upos == TAGS
+    model = student._model
+    assert "elk" in model.words("word")
+    assert model.tag_counts(["elk", "dog"], "upos").tolist() == [0, 1]  # only gold words are "seen"
+    assert 1100 < model.card["teacher"]["model_labelled_words"] <= 1200
+    assert str(tmp_path.parent) not in json.dumps(model.card)
+
+
+def test_an_interrupted_run_resumes_to_the_same_model(distill, tmp_path, monkeypatch):
+    assert distill("--work whole")[0] == 0
+    whole = (tmp_path / "model.safetensors").read_bytes()
+    (tmp_path / "model.safetensors").unlink()
+    label, shards = labelling.label, []
+
+    def label_until_interrupted(teacher, shard, done):
+        shards.append(shard)
+        if len(shards) == 2:
+            raise KeyboardInterrupt
+        return label(teacher, shard, done)
+
+    monkeypatch.setattr(labelling, "label", label_until_interrupted)
+    assert distill()[0] == 130
+    assert not (tmp_path / "model.safetensors").exists()
+    assert distill()[0] == 0
+    assert shards.count(shards[0]) == 1
+    assert (tmp_path / "model.safetensors").read_bytes() == whole
+
+    # Another student needs only the labels.
+    monkeypatch.setattr(pipeline, "Teacher", None)
+    assert distill("--hidden 24")[0] == 0
+    assert wordclass.load("model.safetensors")._model.layout.hidden == 24
+    for flags, cause in [("--seed 2", "other settings: seed"), ("--words 5000", "--words 900")]:
+        status, message = distill(flags)
+        assert status == 1
+        assert cause in message
+
+
+@pytest.mark.parametrize(
+    ("flags", "text", "cause"),
+    [
+        ("--teacher ./nowhere/at/all", None, "cannot load the teacher"),
+        ("", " \n\n", "the text is empty"),
+        ("", " ".join(tagged(1, 2)[0].words), "only sentences of the tagged corpora"),
+        ("--text missing.txt", None, "missing.txt"),
+        ("--work .", None, "holds other files"),
+        ("--loss hinge", None, "cross-entropy"),
+        ("-o nowhere/model.safetensors", None, "cannot be written"),
+    ],
+)
+def test_mistakes_are_found_before_the_long_work(
+    distill, tmp_path, monkeypatch, flags, text, cause
+):
+    monkeypatch.setattr(pipeline, "fine_tune", None)
+    if text:
+        (tmp_path / "text.txt").write_text(text)
+    status, message = distill(flags)
+    assert status == 1
+    assert cause in message
+    assert not list(tmp_path.rglob("distill.json"))  # so the mended command can use the folder
+
+
+def test_windows_label_every_word_of_any_sentence_once(teacher_folder):
+    teacher, chance = Teacher(str(teacher_folder), 3).eval(), random.Random(4)
+    words = [*NOUNS, "unheard", "x" * 500, "", "\ud800", "[SEP]", "two words"]
+    given = [chance.choices(words, k=length) for length in (1, 35, 36, 37, 400, 5)]
+    windows = teacher.windows(given)
+    assert tokens_of(windows) == list(range(514))
+    assert max(len(window.pieces) for window in windows) <= 40
+    firsts = [window.pieces[at] for window in windows for at in window.firsts]
+    assert firsts == [own[0] for words in given for own in teacher.pieces(words)]
+    taught = labelling.label(teacher, given)
+    np.testing.assert_allclose(taught.probabilities.sum(1), 1, atol=0.01)
+
+
+def test_fine_tuning_resumes_exactly(teacher_folder, tmp_path, monkeypatch):
+    corpus = tagged(12, 1)
+    labels = LabelSet.collect(corpus, ["upos"])
+
+    def tuned(name):
+        torch.manual_seed(1)
+        teacher = Teacher(str(teacher_folder), len(labels.labels))
+        fine_tuning.fine_tune(
+            teacher, [corpus], labels, checkpoint=tmp_path / name, seed=1, progress=False
+        )
+        return teacher.state_dict()
+
+    whole, save = tuned("whole"), checkpoints.save
+
+    def save_until_interrupted(path, weights, optimizers, notes):
+        save(path, weights, optimizers, notes)
+        if notes["step"] == 5:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(fine_tuning, "_SECONDS_BETWEEN_SAVES", -1)
+    monkeypatch.setattr(checkpoints, "save", save_until_interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        tuned("broken")
+    torch.testing.assert_close(tuned("broken"), whole, rtol=0, atol=0)
+
+
+@torch.no_grad()
+def test_the_accelerated_teacher_stays_close(teacher_folder):
+    teacher = Teacher(str(teacher_folder), 5).eval()
+    (batch,) = batches_by_length(teacher.windows(sentences(20, 5)), 512)
+    exact = teacher(batch)
+    accelerate(teacher, [batch])
+    assert (teacher(batch) - exact).abs().max() < 0.03 * exact.std()
+
+
+def test_choosing_keeps_the_best_distinct_sentences_and_no_excluded_one():
+    ranked = [(5, ["I", "ca", "n't"]), (1, ["low"]), (4, ["b", "c"]), (3, ["B", "C"]), (2, ["d"])]
+    unwanted = {sampling.identity(["i", "can't"])}
+    assert sampling.choose(ranked, 3, unwanted) == [["b", "c"], ["d"]]
