@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from wordclass.document import Document, Sentence, Token
     from wordclass.evaluation import compare, evaluate
     from wordclass.formats import read, write
-    from wordclass.integrations.nltk import pos_tag, pos_tag_sents
+    from wordclass.integrations.nltk import nltk_tagger, pos_tag, pos_tag_sents
+    from wordclass.integrations.spark import tag_spark
+    from wordclass.integrations.tables import table
     from wordclass.tagger import Tagger, load, tag
     from wordclass.training.api import train
 
@@ -31,6 +33,9 @@ _HOMES = {
     "compare": "evaluation",
     "pos_tag": "integrations.nltk",
     "pos_tag_sents": "integrations.nltk",
+    "nltk_tagger": "integrations.nltk",
+    "table": "integrations.tables",
+    "tag_spark": "integrations.spark",
 }
 
 __all__ = [
@@ -42,10 +47,13 @@ __all__ = [
     "compare",
     "evaluate",
     "load",
+    "nltk_tagger",
     "pos_tag",
     "pos_tag_sents",
     "read",
+    "table",
     "tag",
+    "tag_spark",
     "train",
     "write",
 ]

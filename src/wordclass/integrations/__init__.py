@@ -1,0 +1,1 @@
+"""Bridges to NLTK, spaCy, data frames and Spark. None of them is a dependency."""

@@ -1,0 +1,74 @@
+"""NLTK's tagging calls. Only `nltk_tagger` needs NLTK itself."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from wordclass import tagsets
+from wordclass.document import as_words
+from wordclass.errors import ArgumentTypeError, Error, InputError, MissingExtraError
+from wordclass.files import PathLike
+from wordclass.integrations.old_treebank import tag_tokens
+from wordclass.tagger import Tagger, english, load
+
+if TYPE_CHECKING:
+    from wordclass.integrations.nltk_adapter import NLTKTagger
+
+Tagged = list[tuple[str, str]]
+
+
+class LanguageError(Error, NotImplementedError):
+    """There is no bundled model for a language. NLTK raises NotImplementedError for that."""
+
+
+def _wants_universal(tagset: str | None) -> bool:
+    if tagset and tagset not in ("universal", "wsj", "en-ptb"):
+        raise InputError(f"no tagset {tagset!r}. Give 'universal', or None for Penn Treebank tags")
+    return tagset == "universal"
+
+
+def token_lists(sentences: Iterable[Iterable[str]]) -> Iterable[list[str]]:
+    if isinstance(sentences, str | bytes) or not isinstance(sentences, Iterable):
+        raise ArgumentTypeError(f"expected lists of tokens, not {type(sentences).__name__}")
+    return map(as_words, sentences)
+
+
+def pos_tag(tokens: Iterable[str], tagset: str | None = None, lang: str = "eng") -> Tagged:
+    """`nltk.pos_tag`: a (token, tag) pair for each token, with NLTK's 45 tags and conventions.
+
+    Args:
+        tokens: those of one sentence or of a whole text, as `nltk.word_tokenize` gives them.
+        tagset: "universal" for the 12 universal tags.
+        lang: "eng". For another language, give a model to `nltk_tagger`.
+    """
+    return pos_tag_sents([tokens], tagset, lang)[0]
+
+
+def pos_tag_sents(
+    sentences: Iterable[Iterable[str]], tagset: str | None = None, lang: str = "eng"
+) -> list[Tagged]:
+    """`nltk.pos_tag_sents`: `pos_tag` for each list of tokens, and faster than a call for each."""
+    if lang != "eng":
+        raise LanguageError(
+            f"the bundled model is for lang='eng', not {lang!r}. "
+            "Train a model for that language, and give it to wordclass.nltk_tagger()"
+        )
+    universal = _wants_universal(tagset)
+    tagged = tag_tokens(english(), token_lists(sentences))
+    if universal:
+        return [[(t, tagsets.universal12(tag) or "X") for t, tag in pairs] for pairs in tagged]
+    return list(tagged)
+
+
+def nltk_tagger(model: PathLike | Tagger = "en") -> NLTKTagger:
+    """A model file, a Tagger or "en" as an `nltk.tag.TaggerI`.
+
+    The English model, and any adapted from it, tags as `pos_tag` does. Other models give their
+    own XPOS, or else UPOS.
+    """
+    try:
+        from wordclass.integrations.nltk_adapter import NLTKTagger
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(f"nltk_tagger needs {error.name}: pip install nltk") from None
+    return NLTKTagger(model if isinstance(model, Tagger) else load(model))

@@ -1,0 +1,88 @@
+"""What a Spark worker runs: Arrow batches in, and the same rows with tagged tokens out."""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wordclass.integrations.tables import table
+from wordclass.tagger import Tagger
+
+# Spark counts a batch in rows, which may be whole books, so we cut it again by size.
+_PIECE_BYTES = 1_000_000
+_PIECE_WORDS = 200_000
+
+
+def token_type(columns: tuple[str, ...], is_text: bool) -> pa.StructType:
+    fields = [*((name, pa.string()) for name in ("word", *columns)), ("confidence", pa.float32())]
+    if is_text:
+        fields += [(name, pa.int32()) for name in ("sentence", "start", "end")]
+    return pa.struct(fields)
+
+
+@lru_cache(maxsize=2)
+def _tagger(pickled: bytes) -> Tagger:
+    """A worker outlives its tasks, so they share one model and its word cache."""
+    tagger: Tagger = pickle.loads(pickled)
+    return tagger
+
+
+def _strings(array: pa.Array) -> list[str]:
+    """Those that are not null. Spark lets bytes that are not UTF-8 into a string."""
+    encoded = array.drop_null().cast(pa.large_binary()).to_pylist()
+    return [string.decode(errors="replace") for string in encoded]
+
+
+def _structs(columns: dict[str, list[Any]], token: pa.StructType) -> pa.StructArray:
+    arrays = [pa.array(columns[field.name], field.type) for field in token]
+    return pa.StructArray.from_arrays(arrays, fields=list(token))
+
+
+def _offsets(counts: pa.Array) -> np.ndarray[Any, Any]:
+    """[len(counts) + 1]: the sum of the counts before each."""
+    return np.append(0, counts.cast(pa.int64()).fill_null(0).to_numpy().cumsum())
+
+
+def _tag_texts(tagger: Tagger, texts: pa.Array) -> pa.ListArray:
+    columns = table(tagger.tag_texts(_strings(texts)))
+    offsets = np.searchsorted(columns["document"], _offsets(texts.is_valid()))
+    tokens = _structs(columns, token_type(tagger.columns, is_text=True))
+    return pa.ListArray.from_arrays(pa.array(offsets, pa.int32()), tokens, mask=texts.is_null())
+
+
+def _tag_lists(tagger: Tagger, lists: pa.ListArray) -> pa.ListArray:
+    """A null among the words gives a null token, and its neighbours are tagged without it."""
+    flat, offsets = lists.flatten(), _offsets(lists.value_lengths())
+    words, places = _strings(flat), _offsets(flat.is_valid())
+    sentences = (words[first:last] for first, last in pairwise(places[offsets].tolist()))
+    columns = table(tagger.tag_sentences(sentences))
+    tokens = _structs(columns, token_type(tagger.columns, is_text=False))
+    if flat.null_count:
+        tokens = tokens.take(pa.array(places[:-1], mask=np.diff(places) == 0))
+    return pa.ListArray.from_arrays(pa.array(offsets, pa.int32()), tokens, mask=lists.is_null())
+
+
+def _pieces(batch: pa.RecordBatch, is_text: bool) -> Iterator[pa.RecordBatch]:
+    measure, size = (
+        (pc.binary_length, _PIECE_BYTES) if is_text else (pc.list_value_length, _PIECE_WORDS)
+    )
+    _, firsts = np.unique(_offsets(measure(batch.columns[-1]))[:-1] // size, return_index=True)
+    return (batch[first:last] for first, last in pairwise([*firsts.tolist(), len(batch)]))
+
+
+def tag_batches(
+    pickled: bytes, is_text: bool, batches: Iterable[pa.RecordBatch]
+) -> Iterator[pa.RecordBatch]:
+    """Puts tagged tokens in the place of the last column's texts or lists of words."""
+    tagger, tag = _tagger(pickled), _tag_texts if is_text else _tag_lists
+    for batch in batches:
+        for piece in _pieces(batch, is_text):
+            *passed, source = piece.columns
+            yield pa.RecordBatch.from_arrays([*passed, tag(tagger, source)], piece.schema.names)

@@ -1,0 +1,61 @@
+import runpy
+import sys
+from pathlib import Path
+
+import pytest
+
+import wordclass
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+SAMPLE = EXAMPLES / "sample"
+
+
+@pytest.fixture
+def example(monkeypatch, capsys, tmp_path):
+    """Runs a script in an empty folder, and gives its output's lines."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(name, *arguments):
+        monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
+        runpy.run_path(EXAMPLES / name, run_name="__main__")
+        return capsys.readouterr().out.splitlines()
+
+    return run
+
+
+def test_frequencies_count_a_word_under_each_of_its_classes(example):
+    Path("a.txt").write_text("They will book a room. The book is old. I lost the book quickly.")
+    lines = example("frequencies.py", "a.txt", "--top", 1)
+    assert lines == ["NOUN\t2\tbook", "VERB\t1\tbook", "ADJ\t1\told", "ADV\t1\tquickly"]
+
+
+def test_noun_phrases(example):
+    Path("a.txt").write_text(
+        "A well-known author left the old railway station. The old railway station is closed."
+    )
+    assert example("noun_phrases.py", "a.txt") == ["2\told railway station", "1\twell-known author"]
+
+
+def test_a_new_language(example):
+    words, upos = ["Die", "kat", "slaap", "."], ["DET", "NOUN", "VERB", "PUNCT"]
+    wordclass.write([wordclass.Sentence(words, upos)] * 30, "af.conllu")
+    lines = example("new_language.py", "af.conllu", "af.conllu", "af", "--text", "Die kat slaap.")
+    assert [line.split("\t")[1] for line in lines[-4:]] == upos
+    assert "100.00" in "".join(lines[:-4])
+    assert wordclass.load("af").tag_words(words).upos == upos
+
+
+@pytest.mark.parametrize(
+    "command", ["frequencies.py absent", "noun_phrases.py absent", "new_language.py a absent b"]
+)
+def test_a_missing_file_is_named(example, command):
+    with pytest.raises(SystemExit, match="absent: no such file"):
+        example(*command.split())
+
+
+def test_the_sample_corpus_is_the_sample_text_in_two_parts():
+    train, dev = (list(wordclass.read(SAMPLE / f"{part}.conllu")) for part in ("train", "dev"))
+    spelt = "".join(word for sentence in train + dev for word in sentence.words)
+    assert spelt == "".join((SAMPLE / "text.txt").read_text(encoding="utf-8").split())
+    assert all(token.upos and token.xpos for sentence in train + dev for token in sentence)
+    assert len(train) > 3 * len(dev) > 100
