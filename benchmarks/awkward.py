@@ -9,12 +9,29 @@ import time
 from collections.abc import Iterable
 from itertools import chain, count, repeat
 from pathlib import Path
+from random import Random
 
 from memory import measured
 
 import wordclass
 
-UNITS = ["a.", "-", "((", "a@", "\u0301", "😀", "👩‍🍳", "a", "\0", "\ud800", "a'", "1,", " ", "a "]
+BLANKS = " \u200d"  # a joiner that joins nothing is left out, as a space is
+UNITS = [
+    "a.",
+    "-",
+    "((",
+    "a@",
+    "\u0301\u0316",
+    "😀",
+    "👩‍🍳",
+    "a",
+    "\0",
+    "\ud800",
+    "a'",
+    "1,",
+    " ",
+    "a ",
+]
 
 
 def endless(unit: bytes, opening: bytes = b"") -> Iterable[bytes]:
@@ -32,16 +49,19 @@ def seconds_to_tag(text: str) -> float:
         times.append(time.process_time() - started)
     ends = [0, *(token.end for token in document.tokens)]
     for token, before in zip(document.tokens, ends, strict=False):
-        assert text[before : token.end].lstrip(" ") == token.text
-    assert not text[ends[-1] :].strip(" ")
+        assert text[before : token.end].lstrip(BLANKS) == token.text
+    assert not text[ends[-1] :].strip(BLANKS)
     return min(times)
 
 
 def growth(size: int) -> None:
     print(f"{'a run of':<32}{size:>12,}{10 * size:>12,} characters")
-    for unit in UNITS:
-        short, long = (seconds_to_tag(unit * (n // len(unit))) for n in (size, 10 * size))
-        print(f"{unit!a:<32}{1e3 * short:>9.1f} ms{1e3 * long:>9.1f} ms{long / short:>6.1f} times")
+    runs = {ascii(unit): unit * (10 * size) for unit in UNITS}
+    # Without repeats, no cache can help.
+    runs["all but spaces, shuffled"] = "".join(Random(0).choices(UNITS[:-2], k=10 * size))
+    for name, text in runs.items():
+        short, long = seconds_to_tag(text[:size]), seconds_to_tag(text[: 10 * size])
+        print(f"{name:<32}{1e3 * short:>9.1f} ms{1e3 * long:>9.1f} ms{long / short:>6.1f} times")
 
 
 def limits() -> None:

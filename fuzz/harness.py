@@ -49,6 +49,7 @@ def main(name: str, seconds: str, corpus: str, *flags: str) -> None:
             os._exit(0)  # libFuzzer takes any other exit for a crash
 
     own = [f"-dict={folder / 'tokens'}", "-max_len=2000", "-rss_limit_mb=3000", "-verbosity=0"]
+    own.append("-report_slow_units=1000")  # by the clock, which HANG_SECONDS does better
     atheris.Setup([sys.argv[0], corpus, *own, *flags], run)
     atheris.Fuzz()
 

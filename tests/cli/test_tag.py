@@ -157,6 +157,11 @@ def test_a_limit_on_raw_text_names_the_file(cli, command):
     assert status == 1 and err.startswith("wordclass: a.txt: the line that starts 'on on")
 
 
+def test_a_stray_quotation_mark_swallows_no_record(cli):
+    status, _, err = cli("tag a.csv --field t", {"a.csv": 'n,t\n1,"Open\n2,fine\n3,"so" on\n'})
+    assert status == 1 and "a.csv, line 2: a cell goes on after" in err
+
+
 def test_a_lexicon_file(cli):
     files = {"a.txt": "We left Wi-Fi.", "own.toml": '[tags]\n"Wi-Fi" = "FW"'}
     assert cli("tag a.txt --lexicon own.toml", files).out == "We/PRP left/VBD Wi-Fi/FW ./.\n"

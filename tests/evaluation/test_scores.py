@@ -1,5 +1,5 @@
 import json
-import tracemalloc
+import weakref
 
 import pytest
 
@@ -103,16 +103,20 @@ def test_mistakes_get_a_message(predicted, gold, options, message):
         evaluate(predicted, gold, **options)
 
 
-def test_memory_does_not_grow_with_the_corpus():
-    def peak(count):
-        sides = [(tagged(f"w{n}/{tag}/P x/X/P") for n in range(count)) for tag in "XY"]
-        tracemalloc.start()
-        assert evaluate(*sides).sentences == count
-        size = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        return size
+def test_memory_does_not_grow_with_the_corpus(monkeypatch):
+    monkeypatch.setattr("wordclass.evaluation.evaluating._LOOK_AHEAD", 10)
+    monkeypatch.setattr("wordclass.evaluation.scorer._BATCH", 50)
 
-    assert peak(3600) < 1.3 * peak(1200)
+    alive, counts = weakref.WeakValueDictionary(), []
+
+    def side(tag):
+        for number in range(1000):
+            alive[tag, number] = sentence = tagged(f"w{number}/{tag}/P x/X/P")
+            counts.append(len(alive))
+            yield sentence
+
+    assert evaluate(side("X"), side("Y")).sentences == 1000
+    assert max(counts) < 300
 
 
 def test_a_model_tells_unseen_and_ambiguous_words(toy_tagger):

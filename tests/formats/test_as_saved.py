@@ -91,6 +91,7 @@ def test_a_title_is_skipped_but_not_silently(parsed, format, title):
     [
         ("conllu", "ID\tFORM\tLEMMA\tUPOS\tXPOS\tFEATS\tHEAD\tDEPREL\tDEPS\tMISC\n"),
         ("vertical", "Word\tPOS\n"),
+        ("vertical", "Corpus\t\n"),
         ("vertical", "Harbour corpus\t\n\t\nWord\tPOS\n"),
         ("csv", "Harbour corpus,,\n,,\n"),
     ],

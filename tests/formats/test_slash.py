@@ -111,3 +111,11 @@ def test_a_word_without_a_tag(parsed, text, message):
 @pytest.mark.parametrize("text", ["1/2_CD", "1/2|CD", "1/2/CD|JJ"])
 def test_known_tags_settle_a_tie_between_separators(pairs, text):
     assert pairs(text, "slash") == ["1/2 CD"]
+
+
+def test_a_no_break_space_stays_in_a_word_but_hides_no_token(pairs, written):
+    assert pairs("1\xa01/2/CD", "slash") == ["1\xa01/2 CD"]
+    with pytest.raises(InputError, match=r"line 1: .* no-break space after a tag"):
+        pairs("a/DT\xa0dog/NN", "slash")
+    with pytest.raises(InputError, match="cannot hold the no-break space"):
+        written([Sentence(["a/DT\xa0dog"], xpos=["NN"])], "slash")

@@ -78,6 +78,7 @@ def test_jsonl_holds_any_word(written, parsed):
         ("csv", "word,tag\na,DT\n,,,\n,,PUNCT\n", "line 4: the row has 3 cells"),
         ("csv", 'word,tag\na,DT\n",X\nb,NN\n', "line 3: a quotation mark"),
         ("csv", 'word,tag\n",X\nb,NN\n",X\n', "line 2: a quotation mark"),
+        ("csv", 'word,tag\n"a"b,X\n', "line 2: a cell goes on after its closing quotation mark"),
         ("csv", "word,tag\na,DT\n,NN\n", "line 3: column 1 has no word"),
         ("jsonl", '{"words": ["a"]}\n{"words": [', "line 2: not valid JSON"),
         ("jsonl", '["a"]', "line 1: each line must be one JSON object"),

@@ -79,8 +79,12 @@ def _same_words(gold: Sentence, predicted: Sentence) -> bool:
 
 def _ink(form: str) -> str:
     """Without the spaces and the invisible marks, which a tokenizer may leave out of its words."""
-    letters = unicodedata.normalize("NFD", "".join(form.split())).translate(_RESPELT)
-    return "".join(letter for letter in letters if unicodedata.category(letter) != "Cf")
+    # One at a time, since normalising a long run of accents together takes quadratic time.
+    return "".join(
+        unicodedata.normalize("NFD", letter)
+        for letter in form.translate(_RESPELT)
+        if not letter.isspace() and unicodedata.category(letter) != "Cf"
+    )
 
 
 def _differ(number: int, gold: str, predicted: str) -> NoReturn:

@@ -23,7 +23,9 @@ def title(column: str) -> str:
 
 
 def heading(scores: Scores) -> str:
-    return f"{scores.words:,} words in {scores.sentences:,} sentences. Scores are in per cent."
+    counts = {"word": scores.words, "sentence": scores.sentences}
+    size = " in ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
+    return f"{size}. Scores are in per cent."
 
 
 def accuracies(scores: Scores) -> Table:

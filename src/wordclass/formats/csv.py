@@ -36,6 +36,10 @@ _EXCELS_HINT = re.compile(r'"?sep=(.)"?')
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"-[\d.,]+([eE][-+]?\d+)?")
 _UNCLOSED = 'a quotation mark opens a cell and is never closed. Write a lone one as """"'
+_STRAY_QUOTE = (
+    "a cell goes on after its closing quotation mark. Put the whole cell in quotation marks, and "
+    "double each one inside it"
+)
 
 
 def _guarded(cell: str) -> str:
@@ -56,11 +60,23 @@ def _split(line: str, delimiter: str) -> list[str]:
     return [_unguarded(cell.strip()) for cell in cells]
 
 
+def _is_well_quoted(lines: list[str], delimiter: str, padded: bool) -> bool:
+    """Whether only spaces follow each closing quote. The lenient reader would drop the quotes."""
+    padding = re.compile(f'" ++(?={re.escape(delimiter)}|$)')
+    tight = (padding.sub('"', line) for line in lines)
+    try:
+        next(csv.reader(tight, delimiter=delimiter, skipinitialspace=padded, strict=True))
+    except csv.Error:
+        return False
+    return True
+
+
 def _rows(
     source: Input, lines: Iterator[Line], delimiter: str, padded: bool
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row, with the number of its first line."""
     first = size = 0
+    quoted: list[str] = []  # the row's lines that have a quotation mark
 
     def feed() -> Iterator[str]:
         nonlocal first, size
@@ -69,13 +85,18 @@ def _rows(
             if size > LONGEST_LINE:
                 problem = f"the row passes the limit of {LONGEST_LINE:,} characters"
                 raise source.error(first, f"{problem}. Is a quotation mark never closed?")
+            if '"' in line:
+                quoted.append(line)
             yield line + "\n"
         if first:
             raise source.error(first, _UNCLOSED)
 
     for row in csv.reader(feed(), delimiter=delimiter, skipinitialspace=padded):
+        if quoted and not _is_well_quoted(quoted, delimiter, padded):
+            raise source.error(first, _STRAY_QUOTE)
         yield first, list(map(_unguarded, row))
         first = size = 0
+        quoted.clear()
 
 
 def _table(

@@ -69,9 +69,8 @@ def read(source: Input, options: Reading) -> Iterator[Sentence]:
         for role in filter(names.__contains__, TAG_ROLES):
             tags = fields[names[role]]
             if not _is_list_of(tags, str, type(None)) or len(tags) != len(words):
-                raise source.error(
-                    number, f"{names[role]!r} must hold a string or null for each of the words"
-                )
+                problem = f"{names[role]!r} must hold a string or null for each of the words"
+                raise source.error(number, f"{problem}. Give tags by name, or rename the field")
             cells = [(tag or "").strip() for tag in tags]
             columns[options.input_tags if role == "tag" else role] = cells
         entry = Entry(fields=fields, names=names)

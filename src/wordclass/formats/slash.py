@@ -15,6 +15,7 @@ from wordclass.formats.writer import NATIVE, Writer
 from wordclass.tagsets import PENN, UPOS
 
 _SEPARATORS = "/_|"  # recognised unasked; the earlier wins a tie
+_KNOWN_TAGS = {*PENN, *UPOS}
 _PREVIEW_LINES = 50
 _CHUNK_BRACKETS = ("[", "]")
 _CLOSERS = ("''", ")", "-RRB-")
@@ -37,7 +38,12 @@ def _tag_of(token: str, separator: str) -> str:
 def _evidence(tokens: list[str], separator: str) -> tuple[int, int]:
     """How many tokens `separator` gives a tag, and then how many of those tags are well known."""
     tags = [_tag_of(token, separator) for token in tokens]
-    return sum(map(bool, tags)), sum(_first_choice(tag) in PENN or tag in UPOS for tag in tags)
+    return sum(map(bool, tags)), sum(_first_choice(tag) in _KNOWN_TAGS for tag in tags)
+
+
+def _hides_a_token(word: str, separator: str) -> bool:
+    """Whether a no-break space follows a tag, as in text that was copied from a web page."""
+    return any(_tag_of(part, separator) in _KNOWN_TAGS for part in word.split("\xa0")[:-1])
 
 
 def _unescaped(word: str) -> str:
@@ -107,6 +113,9 @@ def read(source: Input, options: Reading) -> Iterator[Sentence]:
                     "--separator for another symbol before tags, or --from for another format",
                 )
             word = token[: -len(tag) - 1]
+            if "\xa0" in word and _hides_a_token(word, separator):
+                problem = f"{excerpt(token)} has a no-break space after a tag"
+                raise source.error(number, f"{problem}. Replace it with a plain space")
             tag = _first_choice(tag, chunked) if "|" in tag else tag
             if ended and tag not in (*_CLOSERS, "."):
                 yield from finish()
@@ -135,7 +144,11 @@ class SlashWriter(Writer):
         return [separator + tag for tag in tags]
 
     def line(self, sentence: Sentence) -> str:
-        pairs = zip(self.words(sentence), self.endings(sentence), strict=True)
+        words = self.words(sentence)
+        for word in words:
+            if "\xa0" in word and _hides_a_token(word, self.options.separator or "/"):
+                raise self.refusal("the no-break space in", word)
+        pairs = zip(words, self.endings(sentence), strict=True)
         return " ".join([_escaped(word) + ending for word, ending in pairs])
 
     def sentence(self, sentence: Sentence) -> str:

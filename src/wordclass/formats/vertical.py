@@ -94,6 +94,7 @@ class _Reader:
         self.layout = Layout("vertical", roles | numbered_roles(options), delimiter=delimiter)
 
         lines = [(number, line) for number, line in lines if not self._is_comment(line)]
+        self.untagged = sum(len(_cells(line, self.tabs)) == 1 for _, line in lines)
         start = self._find_start(lines[: LONGEST_TITLE + 1])
         self.above = {number for number, _ in lines[:start]}
         if data := lines[start:]:
@@ -117,7 +118,7 @@ class _Reader:
         if "\t" in line.strip():
             return False
         if self.tabs and "\t" in line:  # a spreadsheet's title, or else a word with no tag
-            return " " in cells[0] or number + 1 in self.blank
+            return " " in cells[0] or number + 1 in self.blank or self.untagged == 1
         return len(cells) != self.width or (self.tabs and not cells[1].isupper())
 
     def _find_start(self, lines: list[Line]) -> int:
