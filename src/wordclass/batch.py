@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from wordclass.spans import Buffer, Spans, take
+from wordclass.spans import Buffer, Spans
 
 if TYPE_CHECKING:
     import numpy as np
@@ -23,9 +23,17 @@ class Inventory:
         self, labels: Sequence[Label], weigh: Callable[[list[str]], NDArray[np.float32]]
     ) -> None:
         self.labels = tuple(labels)
-        self.weigh = weigh  # a sentence's probabilities [words, labels]
+        self._weigh = weigh
+        self._latest: tuple[list[str], NDArray[np.float32]] | None = None
         # For each of COLUMNS, every label's tag; None for a column that the model lacks.
         self.columns = tuple(tags if any(tags) else None for tags in zip(*labels, strict=True))
+
+    def probabilities(self, words: list[str]) -> NDArray[np.float32]:
+        """One sentence's [words, labels]. The latest is kept, because its tokens ask in turn."""
+        latest = self._latest
+        if not latest or latest[0] != words:
+            latest = self._latest = words[:], self._weigh(words)
+        return latest[1]
 
 
 @dataclass(slots=True)
@@ -35,14 +43,11 @@ class Batch:
     inventory: Inventory | None = None  # None where the text was only split
     labels: Buffer = b""  # uint16 [tokens]: numbers in the inventory
     confidences: Buffer = b""  # float32 [tokens]
-    _tags: dict[int, list[str | None] | None] = field(default_factory=dict)
+    words: list[str] | None = None  # [tokens], where they came already split
 
-    def tags(self, column: int) -> list[str | None] | None:
-        """Every token's tag in one of COLUMNS."""
-        if column not in self._tags:
-            table = self.inventory and self.inventory.columns[column]
-            self._tags[column] = take(table, self.labels) if table else None
-        return self._tags[column]
+    def words_of(self, sentence: int) -> list[str]:
+        first, last = self.bounds[sentence], self.bounds[sentence + 1]
+        return self.spans.words(first, last) if self.spans else (self.words or [])[first:last]
 
     def excerpt(self, sentence: int, with_labels: bool = False) -> Batch:
         """One sentence's text and confidences, free of the rest and, by default, of the model."""

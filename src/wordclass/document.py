@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol, overload
 
 from wordclass.batch import COLUMNS, Batch, Label
-from wordclass.errors import ArgumentTypeError, InputError, PositionError
+from wordclass.errors import ArgumentTypeError, InputError, PositionError, whole_number
+from wordclass.spans import take
 
 Tags = list[str | None]
 
@@ -57,9 +58,11 @@ def _column(number: int, doc: str) -> Any:
 
     def get(self: Sentence) -> Tags | None:
         tags: Tags | None = getattr(self, slot)
-        if tags is None and (batch := self._batch) and (every := batch.tags(number)) is not None:
-            tags = every[batch.bounds[self._number] : batch.bounds[self._number + 1]]
-            setattr(self, slot, tags)
+        if tags is None and (batch := self._batch) and batch.inventory:
+            bounds, own = batch.bounds, self._number
+            if table := batch.inventory.columns[number]:
+                tags = take(table, batch.labels[2 * bounds[own] : 2 * bounds[own + 1]])
+                setattr(self, slot, tags)
         return tags
 
     return property(get, doc=doc)
@@ -101,10 +104,8 @@ class Sentence(Sequence["Token"]):
     def words(self) -> list[str]:
         """The words, exactly as they were given or stand in the text."""
         if self._words is None:
-            assert self._batch and self._batch.spans
-            self._words = self._batch.spans.words(
-                *self._batch.bounds[self._number : self._number + 2]
-            )
+            assert self._batch
+            self._words = self._batch.words_of(self._number)
         return self._words
 
     @property
@@ -126,6 +127,8 @@ class Sentence(Sequence["Token"]):
             found = range(len(self))[index]
         except IndexError:
             raise PositionError(f"no word {index} in a sentence of {len(self)} words") from None
+        except TypeError:
+            raise ArgumentTypeError(f"an index must be a whole number, not {index!r}") from None
         return Token(self, found) if isinstance(found, int) else [Token(self, i) for i in found]
 
     def __iter__(self) -> Iterator[Token]:
@@ -156,15 +159,14 @@ class Sentence(Sequence["Token"]):
         return state | {"_source": self._source}
 
 
-def sentences_of(batch: Batch, words: Iterable[list[str]] | None = None) -> list[Sentence]:
-    """A view of each sentence of `batch`. Without `words`, they come from its spans."""
-    sentences = []
-    new = Sentence.__new__
-    for number, own in enumerate(words or [None] * (len(batch.bounds) - 1)):
-        sentence = new(Sentence)
-        sentence._batch, sentence._number, sentence._words = batch, number, own
-        sentences.append(sentence)
-    return sentences
+def view_of(batch: Batch, number: int) -> Sentence:
+    sentence = object.__new__(Sentence)
+    sentence._batch, sentence._number = batch, number
+    return sentence
+
+
+def sentences_of(batch: Batch) -> list[Sentence]:
+    return [view_of(batch, number) for number in range(len(batch.bounds) - 1)]
 
 
 def sentence_from(
@@ -257,9 +259,9 @@ class Token:
         batch = self._sentence._batch
         if not batch or not batch.inventory:
             raise InputError("alternatives need the model: tag this sentence (again) first")
-        if not isinstance(k, int) or k < 0:
-            raise InputError(f"k must be a whole number, 0 or more, not {k!r}")
-        probabilities = batch.inventory.weigh(self._sentence.words)[self._index]
+        if whole_number(k, "k") < 0:
+            raise InputError(f"k must be 0 or more, not {k}")
+        probabilities = batch.inventory.probabilities(self._sentence.words)[self._index]
         return ranked(batch.inventory.labels, probabilities.tolist(), k)
 
     def __eq__(self, other: object) -> bool:
@@ -282,7 +284,12 @@ def ranked(labels: Sequence[Label], probabilities: list[float], k: int) -> list[
 
 
 class Document:
-    """A text and its sentences."""
+    """A text and its sentences.
+
+    Attributes:
+        text: the text, exactly as it was given.
+        sentences: a list of `Sentence`.
+    """
 
     __slots__ = ("_tokens", "sentences", "text")
 

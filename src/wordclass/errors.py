@@ -1,5 +1,8 @@
 """Errors that a user can cause. Each is an `Error`, and also the built-in that fits."""
 
+import operator
+from typing import Any
+
 
 class Error(Exception):
     """The base of every error that a user can cause."""
@@ -38,3 +41,11 @@ class MissingExtraError(Error, ImportError):
             f"{job} needs {package}, which is not installed. "
             f"Install wordclass with its '{extra}' extra: pip install '.[{extra}]' in a clone"
         )
+
+
+def whole_number(value: Any, name: str) -> int:
+    """`value` as an int, which NumPy's integers are not."""
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise ArgumentTypeError(f"{name} must be a whole number, not {value!r}") from None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from wordclass.errors import ArgumentTypeError, Error, FileAccessError, MissingFileError
+from wordclass.errors import ArgumentTypeError, Error, FileAccessError, InputError, MissingFileError
 
 PathLike = str | os.PathLike[str]
 
@@ -13,7 +13,10 @@ PathLike = str | os.PathLike[str]
 def as_path(path: PathLike) -> Path:
     if not isinstance(path, str | os.PathLike):
         raise ArgumentTypeError(f"expected a path, not {type(path).__name__}")
-    return Path(path).expanduser()
+    name = os.fsdecode(path)
+    if "\0" in name:
+        raise InputError(f"{name!r} cannot be a path: it has a NUL character")
+    return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own refuses "~draft.txt")
 
 
 @contextmanager
@@ -35,6 +38,11 @@ def _unwritable(path: PathLike, error: OSError) -> Error:
     return FileAccessError(f"{path}: cannot be written: {error.strerror or error}")
 
 
+def _real(path: Path) -> Path:
+    """Where a link leads. Unlike `Path.resolve`, it accepts a loop."""
+    return Path(os.path.realpath(path))
+
+
 def _new_draft(path: PathLike) -> Path | None:
     """An empty file beside `path`, or None for a device or a pipe, which cannot be replaced."""
     target = as_path(path)
@@ -46,7 +54,7 @@ def _new_draft(path: PathLike) -> Path | None:
         if target.exists() and not target.is_file():
             return None
         # The name ends as the target's does, because the suffix chooses the compression.
-        draft = target.resolve().with_name(f".{os.urandom(4).hex()}.{target.name[-50:]}")
+        draft = _real(target).with_name(f".{os.urandom(4).hex()}.{target.name[-50:]}")
         draft.touch(exist_ok=False)
     except OSError as error:
         raise _unwritable(path, error) from None
@@ -68,7 +76,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
         yield draft or target
         if draft:
             draft.chmod(mode)
-            draft.replace(target.resolve())
+            draft.replace(_real(target))
     except (Error, BrokenPipeError):
         raise
     except OSError as error:

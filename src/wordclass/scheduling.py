@@ -4,37 +4,51 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from typing import TypeVar
 
-from wordclass.errors import InputError
+from wordclass.errors import InputError, whole_number
 
 T = TypeVar("T")
 R = TypeVar("R")
+B = TypeVar("B")
 S = TypeVar("S", bound=Sized)
 
 MOST_THREADS = 1024
 
 
 def check_threads(threads: int) -> None:
-    if not isinstance(threads, int) or not 1 <= threads <= MOST_THREADS:
+    if not 1 <= whole_number(threads, "threads") <= MOST_THREADS:
         raise InputError(f"threads must be a count from 1 to {MOST_THREADS:,}, not {threads!r}")
 
 
-def batches(items: Iterable[S], largest: int) -> Iterator[list[S]]:
-    """Lists of about `largest` in total length. The first are short, so results start at once."""
-    batch: list[S] = []
-    size, wanted = 0, 1
+def gathered(
+    items: Iterable[T], largest: int, new: Callable[[], B], add: Callable[[B, T], int]
+) -> Iterator[B]:
+    """Batches of about `largest` in size. The first are small, so results start at once.
+
+    `add` puts an item in a batch, and returns the item's size.
+    """
+    batch, size, wanted = new(), 0, 1
     try:
         for item in items:
-            batch.append(item)
-            size += len(item) + 1
+            size += add(batch, item) + 1
             if size >= wanted:
                 yield batch
-                batch, size, wanted = [], 0, min(largest, 16 * size)
+                batch, size, wanted = new(), 0, min(largest, 16 * size)
     except Exception:
-        if batch:  # what came before a fault is still owed
+        if size:  # what came before a fault is still owed
             yield batch
         raise
-    if batch:
+    if size:
         yield batch
+
+
+def _append(batch: list[S], item: S) -> int:
+    batch.append(item)
+    return len(item)
+
+
+def batches(items: Iterable[S], largest: int) -> Iterator[list[S]]:
+    """Lists of about `largest` in total length."""
+    return gathered(items, largest, list, _append)
 
 
 def in_order(work: Callable[[T], R], jobs: Iterable[T], threads: int) -> Iterator[R]:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import sys
 from dataclasses import dataclass
-from itertools import accumulate, chain
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -76,10 +76,12 @@ class Index:
         return self._BYTES_A_KEY * len(self._numbers) + 4 * self._characters
 
     def number(self, codes: Buffer, starts: Buffer, ends: Buffer) -> tuple[bytes, list[str]]:
-        """The int32 number of each int64 span of the uint32 `codes`, and the strings that were new."""
-        text = bytes(codes).decode(_UTF32, "surrogatepass")
-        ranges = (np.frombuffer(edges, np.int64).tolist() for edges in (starts, ends))
-        keys = [text[start:end] for start, end in zip(*ranges, strict=True)]
+        """The int32 number of each int64 span of the uint32 `codes`, and the new strings."""
+        firsts, lasts = np.frombuffer(starts, np.int64), np.frombuffer(ends, np.int64)
+        low, high = (firsts.min(), lasts.max()) if len(firsts) else (0, 0)
+        text = np.frombuffer(codes, np.uint32)[low:high].tobytes().decode(_UTF32, "surrogatepass")
+        ranges = zip((firsts - low).tolist(), (lasts - low).tolist(), strict=True)
+        keys = [text[start:end] for start, end in ranges]
         numbers = self._numbers
         new = [key for key in dict.fromkeys(keys) if key not in numbers]
         numbers.update(zip(new, range(len(numbers), len(numbers) + len(new)), strict=True))
@@ -87,21 +89,16 @@ class Index:
         return np.fromiter(map(numbers.__getitem__, keys), np.int32, len(keys)).tobytes(), new
 
 
-def pack(sentences: list[list[str]]) -> tuple[Buffer, bytes, bytes]:
-    """The words end to end: uint32 codes, int64 offsets [tokens + 1] and bounds [sentences + 1]."""
-    words = list(chain.from_iterable(sentences))
+def pack(words: list[str]) -> tuple[Buffer, bytes]:
+    """The words end to end: uint32 codes, and int64 offsets [words + 1]."""
     codes = code_points("".join(words))
-    offsets, bounds = (
-        np.fromiter(accumulate(map(len, parts), initial=0), np.int64).tobytes()
-        for parts in (words, sentences)
-    )
-    return codes, offsets, bounds
+    return codes, np.fromiter(accumulate(map(len, words), initial=0), np.int64).tobytes()
 
 
 def take(table: tuple[T, ...], numbers: Buffer) -> list[T]:
     """The item of `table` for each of the uint16 `numbers`."""
-    return list(map(table.__getitem__, np.frombuffer(numbers, np.uint16).tolist()))
+    return [table[number] for number in memoryview(numbers).cast("H")]
 
 
 if not TYPE_CHECKING and (_index := native.extension("_index")):
-    Index, pack, take = _index.Index, _index.pack, _index.take  # noqa: F811
+    Index, pack, take = _index.Index, _index.pack, _index.take

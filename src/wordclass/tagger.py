@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise, repeat
 from typing import TYPE_CHECKING, Any
 
 from wordclass import native
 from wordclass.batch import COLUMNS, Batch, Inventory
-from wordclass.document import Document, Sentence, as_words, sentences_of
+from wordclass.document import Document, Sentence, as_words, sentences_of, view_of
 from wordclass.engine.model import BUNDLED, Model, read_model
 from wordclass.engine.runner import Runner
-from wordclass.errors import ArgumentTypeError
+from wordclass.errors import ArgumentTypeError, whole_number
 from wordclass.files import PathLike, replacing
-from wordclass.scheduling import batches, check_threads, in_order
+from wordclass.scheduling import batches, check_threads, gathered, in_order
 from wordclass.spans import Spans, pack
 from wordclass.text import Tokenizer
 from wordclass.text.lexicon import Lexicon, read_lexicon
@@ -27,21 +28,33 @@ _BATCH_CHARACTERS = 120_000
 _BETWEEN_TEXTS = "\n\n"  # ends a paragraph, so that no text affects its neighbour
 
 
-class _Tagged(list[str]):
-    """The words of a Sentence, whose other contents go on to its result."""
+class _Words:
+    """Sentences' words, copied end to end: a caller may reuse its list before they are tagged.
 
-    sentence: Sentence
+    A list for each sentence would cost a tenth of the tagging time, in garbage collection.
+    """
 
+    __slots__ = ("bounds", "originals", "words")
 
-def _own_words(given: Iterable[str] | Sentence) -> list[str]:
-    """A copy, because a caller may reuse its list before the batch is tagged."""
-    if type(given) is list:
-        return given[:]
-    if isinstance(given, Sentence):
-        words = _Tagged(given.words)
-        words.sentence = given
-        return words
-    return as_words(given)
+    def __init__(self) -> None:
+        self.words: list[str] = []
+        self.bounds = [0]
+        self.originals: dict[int, Sentence] = {}  # by number, those given as a Sentence
+
+    def add(self, given: Iterable[str] | Sentence) -> int:
+        if type(given) is list:
+            words = given
+        elif isinstance(given, Sentence):
+            words, self.originals[len(self.bounds) - 1] = given.words, given
+        else:
+            words = as_words(given)
+        self.words += words
+        self.bounds.append(len(self.words))
+        return len(words)
+
+    def sentences(self) -> Iterator[list[str] | Sentence]:
+        for number, (first, last) in enumerate(pairwise(self.bounds)):
+            yield self.originals.get(number, self.words[first:last])
 
 
 def _as_text(text: str) -> str:
@@ -88,7 +101,12 @@ class Tagger:
 
     def tag_words(self, words: Iterable[str] | Sentence) -> Sentence:
         """Tags one sentence that is already split: exactly one tag for each word."""
-        return self._tag_lists([_own_words(words)])[0]
+        job = _Words()
+        job.add(words)
+        sentence = view_of(self._tag_batch(job), 0)
+        if job.originals:
+            self._hand_down(job.originals[0], sentence)
+        return sentence
 
     def tag_texts(self, texts: Iterable[str], *, threads: int = 1) -> Iterator[Document]:
         """`tag` for each text, lazily and in order, on `threads` cores."""
@@ -106,14 +124,14 @@ class Tagger:
         """
         _check_many(sentences, "sentences", "tag_words() or tag()")
         check_threads(threads)
-        jobs = batches(map(_own_words, sentences), _BATCH_TOKENS)
-        return chain.from_iterable(in_order(self._tag_lists, jobs, threads))
+        jobs = gathered(sentences, _BATCH_TOKENS, _Words, _Words.add)
+        return chain.from_iterable(in_order(self._tag_job, jobs, threads))
 
     def explain(self, words: Iterable[str] | Sentence, index: int) -> Explanation:
         """Why `words[index]` got its tag. Print the result for a report."""
         from wordclass.explanation import explain
 
-        return explain(self._runner, self.tag_words(words)[index])
+        return explain(self._runner, self.tag_words(words)[whole_number(index, "index")])
 
     def save(self, path: PathLike) -> None:
         """Writes the model, without any lexicon, as one file for `load`."""
@@ -126,33 +144,41 @@ class Tagger:
     def __repr__(self) -> str:
         return f"<Tagger of {', '.join(self.columns)}: {len(self._model.labels)} labels>"
 
-    def _tag_lists(self, lists: list[list[str]]) -> list[Sentence]:
+    def _tag_batch(self, job: _Words) -> Batch:
         try:
-            codes, offsets, bounds = pack(lists)
+            codes, offsets = pack(job.words)
         except TypeError:
-            as_words(chain.from_iterable(lists))  # says which word is at fault
+            as_words(job.words)  # says which word is at fault
             raise
         edges = memoryview(offsets).cast("q")
-        tagged = self._runner.tag(codes, edges[:-1], edges[1:], bounds)
-        batch = Batch(memoryview(bounds).cast("q").tolist(), None, self._inventory, *tagged)
-        sentences = sentences_of(batch, lists)
-        if _Tagged in map(type, lists):
-            for sentence, words in zip(sentences, lists, strict=True):
-                if isinstance(words, _Tagged):
-                    self._hand_down(words.sentence, sentence)
+        labels, confidences = self._runner.tag(codes, edges[:-1], edges[1:], array("q", job.bounds))
+        return Batch(job.bounds, None, self._inventory, labels, confidences, job.words)
+
+    def _tag_job(self, job: _Words) -> Iterable[Sentence]:
+        try:
+            batch = self._tag_batch(job)
+        except ArgumentTypeError:  # the sentences before the faulty one are still owed
+            return map(self.tag_words, job.sentences())
+        if not job.originals:  # made one by one, most are freed before the collector sees them
+            return map(view_of, repeat(batch), range(len(job.bounds) - 1))
+        sentences = sentences_of(batch)
+        for number, original in job.originals.items():
+            self._hand_down(original, sentences[number])
         return sentences
 
     def _hand_down(self, old: Sentence, new: Sentence) -> None:
-        new._words, new._source = list(new.words), old._source
+        new._source = old._source
         for name in COLUMNS:
             if name not in self.columns and (tags := getattr(old, name)):
                 setattr(new, f"_{name}", tags[:])
-        if old._batch and old._batch.spans:  # it came from a text, and keeps its offsets
+        if not (old._batch and (spans := old._batch.spans)):
+            return
+        if old._batch.words_of(old._number) == new.words:  # unedited, they keep their offsets
+            first = old._batch.bounds[old._number]
             assert new._batch
-            own = new._batch = new._batch.excerpt(new._number, with_labels=True)
-            own.spans = old._batch.spans.excerpt(old._number)
-            start = old._batch.spans.starts[old._batch.bounds[old._number]]
-            new._number, new._origin = 0, old._origin - int(start)
+            new._batch = new._batch.excerpt(new._number, with_labels=True)
+            new._batch.spans = spans.excerpt(old._number)
+            new._number, new._origin = 0, old._origin - int(spans.starts[first])
 
     def _tag_split(self, spans: Spans) -> Batch:
         tagged = self._runner.tag(spans.codes, spans.starts, spans.ends, spans.bounds)

@@ -8,7 +8,7 @@ from typing import Any
 from wordclass.engine import features
 from wordclass.errors import InputError
 
-ACTIVATIONS = ("step", "sigmoid", "tanh", "hardtanh", "relu", "cube")  # network.h has this order
+ACTIVATIONS = ("step", "sigmoid", "tanh", "hardtanh", "relu", "cube")  # as in network_types.h
 MOST_LABELS = 16_384
 MOST_UNITS = 16_384  # into or out of any layer, so that 32-bit sums cannot overflow
 
@@ -139,6 +139,9 @@ class Layout:
             self.direct_window = 0 if a.sparse == "none" else min(a.sparse_window, a.window)
         self.direct_start = self.window * self.hidden
         self.row_size = self.direct_start + self.direct_window * label_count
+        self.reach = a.window // 2  # no word further away affects a word's scores
+        if a.second_stage:
+            self.reach += a.second_window // 2 * a.second_stride
 
         self.embeddings = a._embeddings(vector_size)  # concatenated in this order
         self.tables = dict(self.embeddings)  # name: the size of a row
@@ -167,6 +170,12 @@ class Layout:
         links = {f"{prefix}{i}": (sizes[i], sizes[i + 1]) for i in range(len(sizes) - 1)}
         self.layers |= links
         return list(links)
+
+    def is_rectified(self, layer: str) -> bool:
+        """Whether a layer reads units that are mostly zero."""
+        if layer in self.first + self.second:
+            return self.architecture.activation in ("relu", "step")
+        return layer in [*self.encoder, "projection"][1:]
 
     def columns(self, table: str) -> slice:
         """The features, among `features.NAMES`, that a table is looked up by."""

@@ -18,16 +18,20 @@ if TYPE_CHECKING:
 CACHE_BYTES = 128 * 2**20
 _KEY_SHARE = 8  # an eighth of the bytes is for the keys
 _CACHE_LINE = 64
-_ENCODED_AT_ONCE = 2**19  # row entries; more would spill from the processor's cache
+
+
+def capacity(row_size: int, cap: int) -> int:
+    """How many words fit in `cap` bytes."""
+    return (cap - cap // _KEY_SHARE) // (2 * row_size + 4)
 
 
 class WordCache:
-    """For one thread at a time. When it is full it starts again, which costs only a few per cent."""
+    """For one thread at a time. When it is full it starts again, which costs a few per cent."""
 
     def __init__(self, edges: NDArray[np.int16], fill: Fill, cap: int) -> None:
         self._edges, self._fill = edges, fill
         self._key_cap = cap // _KEY_SHARE
-        self._capacity = (cap - self._key_cap) // (edges[0].nbytes + 4)
+        self._capacity = capacity(edges.shape[1], cap)
         self._index = Index()
         self._allocate(self._capacity)
 
@@ -50,12 +54,8 @@ class WordCache:
             numbers, new = self._index.number(codes, starts, ends)
             if len(new) > self._capacity:
                 self._allocate(len(new))
-        first = EDGE_ROWS + len(self._index) - len(new)
-        at_once = max(16, _ENCODED_AT_ONCE // self.rows.shape[1])
-        for start in range(0, len(new), at_once):
-            words = new[start : start + at_once]
-            place = slice(first + start, first + start + len(words))
-            self._fill(words, self.rows[place], self.kinds[place])
+        last = EDGE_ROWS + len(self._index)
+        self._fill(new, self.rows[last - len(new) : last], self.kinds[last - len(new) : last])
         return numbers
 
     def within_cap(self) -> bool:

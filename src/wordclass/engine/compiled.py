@@ -1,13 +1,16 @@
-"""The C engine, behind the same three names as reference.py."""
+"""The C engine, behind the same three names as in reference.py and encoder.py."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from wordclass.engine import encoder, features
 from wordclass.engine.architecture import ACTIVATIONS
 from wordclass.engine.decoding import RULED_OUT, Transitions
+from wordclass.engine.model import Model
 from wordclass.engine.reference import Shape
 from wordclass.native import _network  # type: ignore[attr-defined]
 from wordclass.spans import Buffer
@@ -39,8 +42,11 @@ class Layer:
         bias: Floats,
         activation: str | None,
         passes: int,
+        rectified: bool = False,
     ) -> None:
-        self.packed = _network.pack_layer(engine, weights, scales, bias, _code(activation), passes)
+        """`rectified` says that most inputs will be zero, which changes only the speed."""
+        arrays = weights, scales, bias
+        self.packed = _network.pack_layer(engine, *arrays, _code(activation), passes, rectified)
         self._outputs = len(bias)
 
     def __call__(self, x: Floats) -> Floats:
@@ -49,16 +55,32 @@ class Layer:
         return y
 
 
-def bag(
-    engine: str,
-    known: NDArray[np.uint64],
-    values: NDArray[np.int8],
-    scales: Floats,
-    keys: NDArray[np.uint64],
-) -> Floats:
-    total = np.zeros((len(keys), values.shape[1]), np.float32)
-    _network.bag(engine, known, values, scales, np.ascontiguousarray(keys), keys.shape[1], total)
-    return total
+class Encoder(encoder.Encoder):
+    """Encodes new words in one call, without the GIL. Characters and highways stay in Python."""
+
+    def __init__(self, engine: str, model: Model, layer: Callable[[str, str | None], Any]) -> None:
+        super().__init__(model, layer)
+        layout = model.layout
+        self._parts: tuple[object, ...] = ()
+        if not (layout.architecture.character_size or layout.architecture.highway):
+            columns = {name: layout.columns(name) for name in layout.tables}
+            self._parts = (
+                engine,
+                tuple((*self._table(name), own.start, own.stop) for name, own in columns.items()),
+                len(layout.embeddings),
+                tuple(layer.packed for layer in self._layers.values()),
+                self._units,
+                encoder.row_limit(layout.window),
+                len(features.NAMES),
+            )
+
+    def fill(
+        self, words: list[str], rows: NDArray[np.int16], alphabetic: NDArray[np.int32]
+    ) -> None:
+        if self._parts:
+            _network.encode(*self._parts, features.keys_of(words, alphabetic), rows)
+        else:
+            super().fill(words, rows, alphabetic)
 
 
 class Network:

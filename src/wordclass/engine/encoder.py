@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wordclass.engine.features import Features
+from wordclass.engine.features import Features, extract
 from wordclass.engine.model import Model
-from wordclass.engine.reference import activate
+from wordclass.engine.reference import activate, bag
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     Floats = NDArray[np.float32]
-    Transform = Callable[[Floats], Floats]
+
+_ENTRIES_AT_ONCE = 2**19  # of rows; more would spill from the processor's cache
 
 
 def row_limit(window: int) -> int:
@@ -24,13 +25,8 @@ def row_limit(window: int) -> int:
 
 
 class Encoder:
-    def __init__(
-        self,
-        model: Model,
-        layer: Callable[[str, str | None], Transform],
-        bag: Callable[..., Floats],
-    ) -> None:
-        self._arrays, self._layout, self._bag = model.arrays, model.layout, bag
+    def __init__(self, model: Model, layer: Callable[[str, str | None], Any]) -> None:
+        self._arrays, self._layout = model.arrays, model.layout
         layout = model.layout
         self._layers = {
             name: layer(name, "relu" if name in (*layout.encoder, "convolution") else None)
@@ -40,20 +36,21 @@ class Encoder:
         self._units = np.full(layout.row_size, 1 / model.steps[1], np.float32)
         self._units[: layout.direct_start] = 1 / model.steps[0]
 
-    def _look_up(self, table: str, keys: NDArray[np.uint64]) -> Floats:
-        parts = (self._arrays[f"{table}.{part}"] for part in ("keys", "values", "scales"))
-        return self._bag(*parts, keys)
+    def _table(self, name: str) -> tuple[NDArray[np.uint64], NDArray[np.int8], Floats]:
+        arrays = self._arrays
+        return arrays[f"{name}.keys"], arrays[f"{name}.values"], arrays[f"{name}.scales"]
 
     def _embed(self, table: str, words: Features) -> Floats:
         if table != "characters":
-            return self._look_up(table, words.keys[:, self._layout.columns(table)])
+            return bag(*self._table(table), words.keys[:, self._layout.columns(table)])
         width = max(self._layout.architecture.character_widths)
         keys = np.pad(words.characters(), ((0, 0), (0, width - 1)))
         places = words.lengths + 2
         windows = np.lib.stride_tricks.sliding_window_view(keys, width, axis=1)
         windows = windows[np.arange(windows.shape[1]) < places[:, None]]  # [places, width]
-        x = self._look_up(table, windows.reshape(-1, 1)).reshape(len(windows), -1)
-        return np.maximum.reduceat(self._layers["convolution"](x), places.cumsum() - places)
+        x = bag(*self._table(table), windows.reshape(-1, 1)).reshape(len(windows), -1)
+        filtered: Floats = self._layers["convolution"](x)
+        return np.maximum.reduceat(filtered, places.cumsum() - places)
 
     def encode(self, words: Features) -> Floats:
         """Rows [words, row_size], as `Layout` describes them."""
@@ -76,3 +73,14 @@ class Encoder:
         limit = row_limit(self._layout.window)
         encoded *= self._units
         np.rint(encoded.clip(-limit, limit, out=encoded), out=rows, casting="unsafe")
+
+    def fill(
+        self, words: list[str], rows: NDArray[np.int16], alphabetic: NDArray[np.int32]
+    ) -> None:
+        """Writes each word's row, and 1 or 0 for whether it is made of letters."""
+        at_once = max(16, _ENTRIES_AT_ONCE // self._layout.row_size)
+        for start in range(0, len(words), at_once):
+            some = slice(start, start + at_once)
+            found = extract(words[some])
+            self.store(self.encode(found), rows[some])
+            alphabetic[some] = found.alphabetic

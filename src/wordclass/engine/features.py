@@ -8,9 +8,13 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+
+from wordclass import native
+from wordclass.spans import Buffer
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -35,6 +39,7 @@ FORM, WORD, CASE, SHAPE, HAS_HYPHEN, HAS_DIGIT, FIRST_PART, LAST_PART, PREFIX = 
 SUFFIX = PREFIX + _PREFIXES
 ABSENT = 0  # the key of a feature that the word lacks
 
+_NATIVE = native.extension("_features")
 _CASES = ("lower-case", "all-capitals", "first-capital", "some-capital")
 _UPPER, _LOWER, _DIGIT, _HYPHEN, _SPACE = map(ord, "Xx0- ")
 _WORD_START, _WORD_END = 0x110000, 0x110001  # past Unicode's last code point
@@ -69,6 +74,14 @@ def _normalised(word: str) -> str:
     return _ends(unicodedata.normalize("NFKC", plain), LONGEST)
 
 
+def _forms(words: Sequence[str]) -> list[str]:
+    return [
+        word if word.isascii() and len(word) <= LONGEST else _normalised(word)
+        for word in map(_ALIASES.get, words, words)
+    ]
+
+
+@lru_cache(4096)
 def _folded_and_kind(code: int) -> tuple[int, int]:
     character = chr(code)
     category = unicodedata.category(character)
@@ -82,9 +95,8 @@ def _folded_and_kind(code: int) -> tuple[int, int]:
     return code, ord("☺") if category in ("So", "Sk", "Cn") and code > 127 else code
 
 
-_ASCII_FOLDED, _ASCII_KINDS = np.array(
-    [_folded_and_kind(c) for c in range(128)], np.uint32
-).T.copy()
+_ASCII = np.array([_folded_and_kind(code) for code in range(128)], np.uint32)
+_ASCII_FOLDED, _ASCII_KINDS = _ASCII.T.copy()
 
 
 def _fold(codes: NDArray[np.uint32]) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
@@ -131,10 +143,7 @@ def _case(
 
 
 def extract(words: Sequence[str]) -> Features:
-    forms = [
-        word if word.isascii() and len(word) <= LONGEST else _normalised(word)
-        for word in map(_ALIASES.get, words, words)
-    ]
+    forms = _forms(words)
     count = len(forms)
     lengths = np.fromiter(map(len, forms), np.int64, count)
     codes = np.array(forms, f"U{LONGEST}").view(np.uint32).reshape(count, LONGEST)
@@ -169,6 +178,17 @@ def extract(words: Sequence[str]) -> Features:
 
     keys = (hashes + _SALTS) * (hashes != 0)
     return Features(keys, codes, lengths, (uppers + lowers == lengths) & (lengths > 1))
+
+
+def keys_of(words: Sequence[str], alphabetic: NDArray[np.int32]) -> Buffer:
+    """`extract(words).keys` from C where it was built. It fills `alphabetic` too."""
+    if _NATIVE:
+        return _NATIVE.extract(
+            _FACTORS, _SALTS, _ASCII, _folded_and_kind, _forms(words), alphabetic
+        )
+    found = extract(words)
+    alphabetic[:] = found.alphabetic
+    return found.keys
 
 
 def describe(word: str) -> list[str]:

@@ -160,10 +160,9 @@ def _read_description(path: Path, metadata: dict[str, str] | None) -> dict[str, 
         raise ValueError("its description is too long")
     description: dict[str, Any] = json.loads(metadata[_KEY])
     if description["format"] > FORMAT_VERSION or description["features"] > features.SCHEME:
-        raise ModelError(
-            f"{path} was written by a newer wordclass (format {description['format']}; "
-            f"this one reads up to {FORMAT_VERSION}). Upgrade wordclass"
-        )
+        raise ModelError(f"{path} was written by a newer wordclass than this. Upgrade wordclass")
+    if (description["format"], description["features"]) != (FORMAT_VERSION, features.SCHEME):
+        raise ValueError("no release wrote its version")
     return description
 
 

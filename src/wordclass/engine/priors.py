@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Priors:
-    """Sorts words into kinds: 0 takes any label, 1 is made of letters, the rest are the lexicon's."""
+    """Kinds of word: 0 takes any label, 1 is made of letters, and the rest are the lexicon's."""
 
     def __init__(self, model: Model, lexicon: Mapping[str, tuple[str, ...]]) -> None:
         allowed = [np.ones(len(model.labels), np.bool_), model.arrays["punctuation"] == 0]
@@ -41,16 +41,15 @@ class Priors:
         if not model.layout.hidden:
             self.scores += model.arrays["bias"]
 
-    def kinds(self, words: list[str], alphabetic: NDArray[np.bool_]) -> NDArray[np.int32]:
-        kinds = alphabetic.astype(np.int32)
-        if self._listed:
+    def mark_listed(self, words: list[str], kinds: NDArray[np.int32]) -> None:
+        """Gives the lexicon's words their own kinds, in place of 0 or 1."""
+        if self._listed and words:
             listed = [self._listed.get(unicodedata.normalize("NFC", word), 0) for word in words]
             np.maximum(kinds, listed, out=kinds)
-        return kinds
 
 
 def _fitting(model: Model, tags: set[str | None]) -> NDArray[np.bool_]:
-    """The labels that have one of `tags`. A UPOS and an XPOS tag that go together narrow each other."""
+    """The labels with one of `tags`. A UPOS and an XPOS tag that go together narrow each other."""
     listed = np.array([[upos in tags, xpos in tags] for upos, xpos, _ in model.labels])
     both = listed.all(1)
     paired = {tag for label, fits in zip(model.labels, both, strict=True) if fits for tag in label}

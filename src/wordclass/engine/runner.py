@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wordclass.engine import decoding, features, reference
-from wordclass.engine.cache import CACHE_BYTES, WordCache
+from wordclass.engine import decoding, reference
+from wordclass.engine.cache import CACHE_BYTES, WordCache, capacity
 from wordclass.engine.encoder import Encoder
 from wordclass.engine.model import Model
 from wordclass.engine.priors import Priors
@@ -18,6 +18,8 @@ from wordclass.spans import Buffer
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+_SHORTEST_PIECE = 256  # tokens
 
 
 class Runner:
@@ -34,19 +36,30 @@ class Runner:
         if "transitions" in model.arrays:
             scores = model.arrays["transitions"] * np.float32(model.sharpness[0])
             self.transitions = decoding.Transitions.of(scores)
-        self.encoder = Encoder(model, partial(self._layer, engine), _part(engine, "bag"))
+        self.encoder: Encoder = _part(engine, "Encoder", Encoder)(
+            model, partial(self._layer, engine)
+        )
         self._network = self._build_network(engine)
         self._edges = np.empty(model.arrays["edges"].shape, np.int16)
         self.encoder.store(model.arrays["edges"].copy(), self._edges)
         # Nothing here refers back to self, so a dropped tagger frees its caches at once.
         self._fill = partial(_fill, self.encoder, self._priors)
         self._caches = Pool(partial(WordCache, self._edges, self._fill, cache_bytes))
+        room = capacity(model.layout.row_size, cache_bytes) - 2 * model.layout.reach
+        self._most_tokens = max(room, _SHORTEST_PIECE)
 
     def _layer(self, engine: str, name: str, activation: str | None) -> Any:
         layout = self.model.layout
         cubed = layout.architecture.activation == "cube" and name in layout.first + layout.second
-        arrays = (self.model.arrays[f"{name}.{part}"] for part in ("weights", "scales", "bias"))
-        return _part(engine, "Layer")(*arrays, activation, 2 if cubed else 1)
+        weights, scales, bias = (
+            self.model.arrays[f"{name}.{part}"] for part in ("weights", "scales", "bias")
+        )
+        settings = weights, scales, bias, activation, 2 if cubed else 1
+        if engine == "numpy":
+            return reference.Layer(*settings)
+        from wordclass.engine import compiled
+
+        return compiled.Layer(engine, *settings, rectified=layout.is_rectified(name))
 
     def _build_network(self, engine: str) -> Any:
         model, layout, a = self.model, self.model.layout, self.model.layout.architecture
@@ -69,7 +82,7 @@ class Runner:
             for names in (layout.first, layout.second)
         )
         bias = model.arrays["bias"][: layout.hidden]
-        network = _part(engine, "Network")
+        network = _part(engine, "Network", reference.Network)
         return network(
             shape, a.activation, bias, first, second, self._priors.scores, self.transitions
         )
@@ -78,6 +91,32 @@ class Runner:
         self, codes: Buffer, starts: Buffer, ends: Buffer, bounds: Buffer
     ) -> tuple[bytes, bytes]:
         """Each token's uint16 label and float32 confidence. The arguments are as in `Spans`."""
+        if len(starts) <= self._most_tokens:
+            return self._tag_at_once(codes, starts, ends, bounds)
+        labels, confidences = zip(*self._tag_in_pieces(codes, starts, ends, bounds), strict=True)
+        return b"".join(labels), b"".join(confidences)
+
+    def _tag_in_pieces(
+        self, codes: Buffer, starts: Buffer, ends: Buffer, bounds: Buffer
+    ) -> Iterator[tuple[bytes, bytes]]:
+        """Pieces that fit the cache. They overlap by as far as a word sees, so no tag changes."""
+        edges, first = np.frombuffer(bounds, np.int64), 0
+        reach = 0 if self.transitions else self.model.layout.reach
+        while first < len(starts):
+            last = min(first + self._most_tokens, len(starts))
+            if self.transitions:  # Viterbi needs whole sentences
+                last = int(edges[edges.searchsorted(last)])
+            low, high = max(first - reach, 0), min(last + reach, len(starts))
+            inner = edges[edges.searchsorted(low, "right") : edges.searchsorted(high)]
+            own = np.concatenate([[low], inner, [high]], dtype=np.int64) - low
+            labels, confidences = self._tag_at_once(codes, starts[low:high], ends[low:high], own)
+            start, end = first - low, last - low
+            yield labels[2 * start : 2 * end], confidences[4 * start : 4 * end]
+            first = last
+
+    def _tag_at_once(
+        self, codes: Buffer, starts: Buffer, ends: Buffer, bounds: Buffer
+    ) -> tuple[bytes, bytes]:
         cache = self._caches.borrow()
         numbers = cache.number(codes, starts, ends)
         tagged: tuple[bytes, bytes] = self._network.tag(cache.rows, cache.kinds, numbers, bounds)
@@ -110,10 +149,10 @@ class Runner:
         return decoding.marginals(self.scores(*self.rows(words)), self.transitions)
 
 
-def _part(engine: str, name: str) -> Any:
-    """`Layer`, `bag` or `Network`, on the given engine."""
+def _part(engine: str, name: str, in_numpy: Any) -> Any:
+    """`Encoder` or `Network`, on the given engine."""
     if engine == "numpy":
-        return getattr(reference, name)
+        return in_numpy
     from wordclass.engine import compiled
 
     return partial(getattr(compiled, name), engine)
@@ -126,6 +165,5 @@ def _fill(
     rows: NDArray[np.int16],
     kinds: NDArray[np.int32],
 ) -> None:
-    found = features.extract(words)
-    encoder.store(encoder.encode(found), rows)
-    kinds[:] = priors.kinds(words, found.alphabetic)
+    encoder.fill(words, rows, kinds)
+    priors.mark_listed(words, kinds)

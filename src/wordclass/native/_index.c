@@ -140,46 +140,31 @@ static void Index_free(Index *self) {
     Py_DECREF(type);
 }
 
-static PyObject *pack(PyObject *module, PyObject *sentences) {
-    Py_ssize_t sentence_count = PyList_Size(sentences), token = 0;
-    if (sentence_count < 0) return NULL;
-    PyObject *bound_array = PyBytes_FromStringAndSize(NULL, (sentence_count + 1) * 8);
-    PyObject *offset_array = NULL, *code_array = NULL;
-    if (!bound_array) return NULL;
-    int64_t *bounds = (int64_t *)PyBytes_AsString(bound_array);
-    bounds[0] = 0;
-    for (Py_ssize_t s = 0; s < sentence_count; s++) {
-        Py_ssize_t length = PyList_Size(PyList_GetItem(sentences, s));
-        if (length < 0) goto failed;
-        bounds[s + 1] = bounds[s] + length;
-    }
-    Py_ssize_t room = bounds[sentence_count] * 6 + 16;
-    offset_array = PyBytes_FromStringAndSize(NULL, (bounds[sentence_count] + 1) * 8);
-    code_array = PyByteArray_FromStringAndSize(NULL, room * 4);
-    if (!offset_array || !code_array) goto failed;
+static PyObject *pack(PyObject *module, PyObject *words) {
+    if (!PyList_Check(words)) return PyErr_Format(PyExc_TypeError, "expected a list");
+    Py_ssize_t count = PyList_Size(words), room = count * 6 + 16;
+    PyObject *offset_array = PyBytes_FromStringAndSize(NULL, (count + 1) * 8);
+    PyObject *code_array = offset_array ? PyByteArray_FromStringAndSize(NULL, room * 4) : NULL;
+    if (!code_array) goto failed;
     int64_t *offsets = (int64_t *)PyBytes_AsString(offset_array);
     Py_UCS4 *codes = (Py_UCS4 *)PyByteArray_AsString(code_array);
     offsets[0] = 0;
-    for (Py_ssize_t s = 0; s < sentence_count; s++) {
-        PyObject *words = PyList_GetItem(sentences, s);
-        for (; token < bounds[s + 1]; token++) {
-            PyObject *word = PyList_GetItem(words, token - bounds[s]);
-            Py_ssize_t length = word ? PyUnicode_GetLength(word) : -1;
-            if (length < 0) goto failed;
-            offsets[token + 1] = offsets[token] + length;
-            if (offsets[token + 1] > room) {
-                room = offsets[token + 1] * 3 / 2;
-                if (PyByteArray_Resize(code_array, room * 4) < 0) goto failed;
-                codes = (Py_UCS4 *)PyByteArray_AsString(code_array);
-            }
-            if (!PyUnicode_AsUCS4(word, codes + offsets[token], length, 0)) goto failed;
+    for (Py_ssize_t i = 0; i < count; i++) {
+        PyObject *word = PyList_GetItem(words, i);
+        Py_ssize_t length = word ? PyUnicode_GetLength(word) : -1;
+        if (length < 0) goto failed;
+        offsets[i + 1] = offsets[i] + length;
+        if (offsets[i + 1] > room) {
+            room = offsets[i + 1] * 3 / 2;
+            if (PyByteArray_Resize(code_array, room * 4) < 0) goto failed;
+            codes = (Py_UCS4 *)PyByteArray_AsString(code_array);
         }
+        if (!PyUnicode_AsUCS4(word, codes + offsets[i], length, 0)) goto failed;
     }
-    return Py_BuildValue("NNN", code_array, offset_array, bound_array);
+    return Py_BuildValue("NN", code_array, offset_array);
 failed:
     Py_XDECREF(code_array);
     Py_XDECREF(offset_array);
-    Py_DECREF(bound_array);
     return NULL;
 }
 

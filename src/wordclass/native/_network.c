@@ -2,35 +2,11 @@
 #include "buffers.h"
 #include "network_types.h"
 
-#if defined(ON_X86) && defined(_MSC_VER)
-#include <intrin.h>
-#endif
-
-enum { MOST_UNITS = 1 << 14, MOST_OUTPUTS = 1 << 20, MOST_WINDOW = 31, ALIGNMENT = 64 };
+enum { MOST_UNITS = 1 << 14, MOST_OUTPUTS = 1 << 20, MOST_WINDOW = 31, MOST_FEATURES = 64 };
 static const char LAYER[] = "wordclass.layer";
 
-static const Engine *engines[4]; /* those that this processor runs, fastest first */
+static const Engine *engines[MOST_ENGINES];
 static int engine_count;
-
-static void find_engines(void) {
-    engine_count = 0;
-#if defined(ON_X86) && defined(_MSC_VER)
-    int basic[4], extended[4];
-    __cpuid(basic, 1);
-    __cpuidex(extended, 7, 0);
-    unsigned long long saved = basic[2] >> 27 & 1 ? _xgetbv(0) : 0; /* what the system preserves */
-    unsigned f_bw_vl = 1u << 16 | 1u << 30 | 1u << 31;
-    if ((saved & 0xE6) == 0xE6 && (extended[1] & f_bw_vl) == f_bw_vl && extended[2] >> 11 & 1)
-        engines[engine_count++] = &vnni_engine;
-    if ((saved & 6) == 6 && extended[1] >> 5 & 1) engines[engine_count++] = &avx2_engine;
-#elif defined(ON_X86)
-    if (__builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512bw") &&
-        __builtin_cpu_supports("avx512vl"))
-        engines[engine_count++] = &vnni_engine;
-    if (__builtin_cpu_supports("avx2")) engines[engine_count++] = &avx2_engine;
-#endif
-    engines[engine_count++] = &portable_engine;
-}
 
 static const Engine *engine_named(Borrowed *held, const char *name) {
     for (int i = 0; i < engine_count; i++)
@@ -49,29 +25,19 @@ static PyObject *engine_names(PyObject *module, PyObject *unused) {
     return names;
 }
 
-static void *aligned(void *memory) { return (char *)memory + (-(uintptr_t)memory & (ALIGNMENT - 1)); }
+static int within(Py_ssize_t value, Py_ssize_t low, Py_ssize_t high) { return low <= value && value <= high; }
 
-static int wider(int stride, const Layer *layer) {
-    int most = layer->inputs > layer->columns ? layer->inputs : layer->columns;
-    return most > stride ? most : stride;
+static int wider(int widest, const Layer *layer) {
+    int most = layer->inputs > layer->outputs ? layer->inputs : layer->outputs;
+    return most > widest ? most : widest;
 }
 
-/* Lays out `scratch` and `floats` more floats in one block, which the caller frees. */
-static void *new_scratch(Borrowed *held, Scratch *scratch, int widest, size_t floats, float **more) {
+/* NULL after any failure so far. */
+static void *scratch_for(Borrowed *held, Scratch *scratch, int widest, size_t more_floats) {
     if (held->failed) return NULL;
-    scratch->stride = ROUND_UP(widest, ALIGNMENT);
-    size_t cells = (size_t)BLOCK * scratch->stride;
-    void *memory = malloc(ALIGNMENT + 13 * cells + 4 * floats);
-    if (!memory) {
-        held->failed = 1;
-        return PyErr_NoMemory();
-    }
-    scratch->x = aligned(memory);
-    scratch->y = scratch->x + cells;
-    scratch->sums = (int32_t *)(scratch->y + cells);
-    scratch->levels = (uint8_t *)(scratch->sums + cells);
-    if (more) *more = (float *)(scratch->levels + cells);
-    return memory;
+    void *memory = new_scratch(scratch, widest, more_floats);
+    held->failed = !memory;
+    return memory ? memory : PyErr_NoMemory();
 }
 
 static void free_layer(PyObject *capsule) { free(PyCapsule_GetPointer(capsule, LAYER)); }
@@ -79,36 +45,25 @@ static void free_layer(PyObject *capsule) { free(PyCapsule_GetPointer(capsule, L
 static PyObject *pack_layer(PyObject *module, PyObject *args) {
     const char *name;
     PyObject *weight_array, *scale_array, *bias_array, *capsule = NULL;
-    int activation, passes;
-    if (!PyArg_ParseTuple(args, "sOOOii", &name, &weight_array, &scale_array, &bias_array,
-                          &activation, &passes))
+    Layer shape = {0};
+    if (!PyArg_ParseTuple(args, "sOOOiip", &name, &weight_array, &scale_array, &bias_array,
+                          &shape.activation, &shape.passes, &shape.rectified))
         return NULL;
     NOTHING_BORROWED(held);
     Py_ssize_t weight_count, outputs, bias_count;
-    const Engine *engine = engine_named(&held, name);
+    shape.engine = engine_named(&held, name);
     const int8_t *weights = borrow(&held, weight_array, 1, PyBUF_SIMPLE, &weight_count);
     const float *scales = borrow(&held, scale_array, 4, PyBUF_SIMPLE, &outputs);
     const float *bias = borrow(&held, bias_array, 4, PyBUF_SIMPLE, &bias_count);
     Py_ssize_t inputs = outputs ? weight_count / outputs : 0;
-    if (require(&held, 0 < inputs && inputs <= MOST_UNITS && outputs <= MOST_OUTPUTS &&
+    int beyond = 0;
+    for (Py_ssize_t i = 0; i < weight_count; i++) beyond |= abs(weights[i]) > LARGEST_WEIGHT;
+    require(&held, !beyond, "a weight has more than 7 bits");
+    if (require(&held, within(inputs, 1, MOST_UNITS) && outputs <= MOST_OUTPUTS &&
                        inputs * outputs == weight_count && bias_count == outputs &&
-                       (passes == 1 || passes == 2), "a layer's arrays do not fit each other")) {
-        size_t panel = engine->panel, quads = ROUND_UP(inputs, 8) / 4;
-        size_t columns = ROUND_UP(ROUND_UP((size_t)outputs, LANES), panel);
-        Layer *layer = calloc(1, sizeof *layer + ALIGNMENT + columns * (12 + 4 * quads));
-        if (layer) {
-            float *floats = aligned(layer + 1);
-            *layer = (Layer){engine, (int)inputs, (int)outputs, activation, passes, (int)quads,
-                             (int)columns, (int8_t *)(floats + 3 * columns),
-                             floats, floats + columns, floats + 2 * columns};
-            for (size_t o = 0; o < (size_t)outputs; o++) {
-                int8_t *packed = layer->weights + (o / panel * quads * panel + o % panel) * 4;
-                int32_t sum = 0;
-                for (size_t i = 0; i < (size_t)inputs; i++)
-                    sum += packed[i / 4 * panel * 4 + i % 4] = weights[o * inputs + i];
-                layer->sums[o] = (float)sum, layer->scales[o] = scales[o], layer->bias[o] = bias[o];
-            }
-        }
+                       within(shape.passes, 1, 2), "a layer's arrays do not fit each other")) {
+        shape.inputs = (int)inputs, shape.outputs = (int)outputs;
+        Layer *layer = new_layer(shape, weights, scales, bias);
         capsule = layer ? PyCapsule_New(layer, LAYER, free_layer) : PyErr_NoMemory();
         if (!capsule) free(layer);
     }
@@ -128,7 +83,7 @@ static PyObject *apply_layer(PyObject *module, PyObject *args) {
     Py_ssize_t count = x_count / inputs;
     require(&held, count * inputs == x_count && count * outputs == y_count, "the arrays do not fit the layer");
     Scratch s;
-    void *memory = new_scratch(&held, &s, wider(0, layer), 0, NULL);
+    void *memory = scratch_for(&held, &s, wider(0, layer), 0);
     if (memory) {
         PyThreadState *thread = release_gil_for(count);
         for (Py_ssize_t first = 0; first < count; first += BLOCK) {
@@ -144,37 +99,9 @@ static PyObject *apply_layer(PyObject *module, PyObject *args) {
     return held.failed ? NULL : Py_NewRef(Py_None);
 }
 
-static PyObject *bag(PyObject *module, PyObject *args) {
-    const char *name;
-    PyObject *known_array, *value_array, *scale_array, *key_array, *total_array;
-    Py_ssize_t each, rows, value_count, scale_count, count, total_count;
-    if (!PyArg_ParseTuple(args, "sOOOOnO", &name, &known_array, &value_array, &scale_array,
-                          &key_array, &each, &total_array))
-        return NULL;
-    NOTHING_BORROWED(held);
-    const Engine *engine = engine_named(&held, name);
-    Table table;
-    table.keys = borrow(&held, known_array, 8, PyBUF_SIMPLE, &rows);
-    table.values = borrow(&held, value_array, 1, PyBUF_SIMPLE, &value_count);
-    table.scales = borrow(&held, scale_array, 4, PyBUF_SIMPLE, &scale_count);
-    const uint64_t *keys = borrow(&held, key_array, 8, PyBUF_SIMPLE, &count);
-    float *totals = borrow(&held, total_array, 4, PyBUF_WRITABLE, &total_count);
-    Py_ssize_t size = rows ? value_count / rows : 0;
-    if (require(&held, 0 < size && size <= MOST_OUTPUTS && scale_count == rows && each > 0 &&
-                       count % each == 0 && count / each * size == total_count,
-                "a table's arrays do not fit each other")) {
-        table.rows = rows, table.size = size;
-        PyThreadState *thread = release_gil_for(count);
-        engine->bag(&table, keys, count, each, totals);
-        retake_gil(thread);
-    }
-    give_back(&held);
-    return held.failed ? NULL : Py_NewRef(Py_None);
-}
-
-/* Fills `stack`, which must lead from `inputs` to the labels. Returns the stride it needs. */
-static int read_stack(Borrowed *held, const Engine *engine, PyObject *layers, int inputs, int labels,
-                      Stack *stack, int stride) {
+/* Fills `stack`, which must start from `inputs`, and raises `widest`. Returns its outputs, or 0. */
+static int read_stack(Borrowed *held, const Engine *engine, PyObject *layers, int inputs, Stack *stack,
+                      int *widest) {
     stack->count = 0;
     Py_ssize_t count = PyTuple_Size(layers);
     require(held, count <= MOST_LAYERS, "too many layers");
@@ -183,14 +110,67 @@ static int read_stack(Borrowed *held, const Engine *engine, PyObject *layers, in
         if (!layer) held->failed = 1;
         else if (require(held, layer->engine == engine && layer->inputs == inputs, "the layers do not fit each other")) {
             stack->layers[stack->count++] = layer;
-            inputs = layer->outputs, stride = wider(stride, layer);
+            inputs = layer->outputs, *widest = wider(*widest, layer);
         }
     }
-    require(held, !count || inputs == labels, "the last layer does not fit the labels");
-    return stride;
+    return stack->count ? inputs : 0;
 }
 
-static int within(int value, int low, int high) { return low <= value && value <= high; }
+/* Fills `table` from (keys, values, scales, first feature, last feature). Returns a row's size. */
+static int read_table(Borrowed *held, PyObject *parts, int features, Table *table) {
+    PyObject *keys, *values, *scales;
+    if (!require(held, PyTuple_Check(parts), "a table is not a tuple")) return 0;
+    held->failed = !PyArg_ParseTuple(parts, "OOOii", &keys, &values, &scales, &table->first_feature,
+                                     &table->last_feature);
+    if (held->failed) return 0;
+    Py_ssize_t rows, value_count, scale_count;
+    table->keys = borrow(held, keys, 8, PyBUF_SIMPLE, &rows);
+    table->values = borrow(held, values, 1, PyBUF_SIMPLE, &value_count);
+    table->scales = borrow(held, scales, 4, PyBUF_SIMPLE, &scale_count);
+    Py_ssize_t size = rows ? value_count / rows : 0;
+    int fits = within(size, 1, MOST_OUTPUTS) && size * rows == value_count && scale_count == rows &&
+               table->first_feature >= 0 && table->last_feature <= features;
+    table->rows = (size_t)rows;
+    return table->size = require(held, fits, "a table's arrays do not fit each other") ? (int)size : 0;
+}
+
+static PyObject *encode(PyObject *module, PyObject *args) {
+    const char *name;
+    Encoder e;
+    PyObject *tables, *layers, *unit_array, *key_array, *row_array;
+    if (!PyArg_ParseTuple(args, "sO!iO!OfiOO", &name, &PyTuple_Type, &tables, &e.embeddings, &PyTuple_Type,
+                          &layers, &unit_array, &e.limit, &e.features, &key_array, &row_array))
+        return NULL;
+    NOTHING_BORROWED(held);
+    const Engine *engine = engine_named(&held, name);
+    Py_ssize_t table_count = PyTuple_Size(tables), row_size, key_count, entry_count;
+    e.units = borrow(&held, unit_array, 4, PyBUF_SIMPLE, &row_size);
+    const uint64_t *keys = borrow(&held, key_array, 8, PyBUF_SIMPLE, &key_count);
+    int16_t *rows = borrow(&held, row_array, 2, PyBUF_WRITABLE, &entry_count);
+    require(&held, within(table_count, 1, MOST_TABLES) && within(e.embeddings, table_count - 1, table_count) &&
+                   within(e.features, 1, MOST_FEATURES) && within(row_size, 1, 2 * MOST_OUTPUTS),
+            "the encoder's shape is out of range");
+    int embedded = 0, sparse = 0, widest = e.row_size = (int)row_size;
+    for (e.table_count = 0; !held.failed && e.table_count < table_count; e.table_count++) {
+        int size = read_table(&held, PyTuple_GetItem(tables, e.table_count), e.features, &e.tables[e.table_count]);
+        *(e.table_count < e.embeddings ? &embedded : &sparse) += size;
+    }
+    int projected = read_stack(&held, engine, layers, embedded, &e.stack, &widest);
+    Py_ssize_t words = held.failed ? 0 : entry_count / row_size;
+    require(&held, !embedded == !projected && projected <= row_size && sparse <= row_size &&
+                   words * row_size == entry_count && words * e.features == key_count,
+            "the encoder's arrays do not fit its shape");
+    Scratch scratch;
+    void *memory = scratch_for(&held, &scratch, widest, 0);
+    if (memory) {
+        PyThreadState *thread = release_gil_for(8 * words); /* a word costs as much as 8 tokens */
+        engine->encode(&e, keys, (size_t)words, rows, &scratch);
+        retake_gil(thread);
+    }
+    free(memory);
+    give_back(&held);
+    return held.failed ? NULL : Py_NewRef(Py_None);
+}
 
 /* Checks each token's word and each sentence's bounds. Returns the longest sentence's length. */
 static int64_t check_job(Borrowed *held, const Job *job, Py_ssize_t bound_count, Py_ssize_t words,
@@ -231,8 +211,11 @@ static PyObject *tag(PyObject *module, PyObject *args) {
     const Engine *engine = engine_named(&held, name);
     net.padded = ROUND_UP(net.labels, LANES);
     job.row_size = (size_t)net.window * net.hidden + (size_t)net.direct_window * net.labels;
-    int stride = read_stack(&held, engine, first, net.hidden, net.labels, &net.first, net.padded);
-    stride = read_stack(&held, engine, second, net.second_window * net.hidden, net.labels, &net.second, stride);
+    int widest = net.padded;
+    int first_outputs = read_stack(&held, engine, first, net.hidden, &net.first, &widest);
+    int second_outputs = read_stack(&held, engine, second, net.second_window * net.hidden, &net.second, &widest);
+    require(&held, first_outputs == (net.hidden ? net.labels : 0) && (!second_outputs || second_outputs == net.labels),
+            "the last layer does not fit the labels");
     Py_ssize_t bias_count, prior_count, chain_count, entry_count, words, tokens, bound_count;
     net.bias = borrow(&held, bias, 4, PyBUF_SIMPLE, &bias_count);
     net.priors = borrow(&held, priors, 4, PyBUF_SIMPLE, &prior_count);
@@ -243,20 +226,19 @@ static PyObject *tag(PyObject *module, PyObject *args) {
     job.bounds = borrow(&held, bounds, 8, PyBUF_SIMPLE, &bound_count);
     job.tokens = tokens;
     if (!chain_count) net.chain = NULL;
-    require(&held, bias_count == net.hidden && !net.hidden == !net.first.count &&
-                   (size_t)entry_count == words * job.row_size &&
+    require(&held, bias_count == net.hidden && (size_t)entry_count == words * job.row_size &&
                    (!net.chain || chain_count == (Py_ssize_t)(3 * net.labels + 4) * net.padded),
             "the network's arrays do not fit its shape");
     int64_t longest = check_job(&held, &job, bound_count, words, prior_count / net.padded);
 
     Scratch scratch;
     size_t score_rows = net.chain ? 2 * (size_t)longest + 2 : 2 * BLOCK;
-    void *memory = new_scratch(&held, &scratch, stride, score_rows * net.padded, &job.scores);
+    void *memory = scratch_for(&held, &scratch, widest, score_rows * net.padded);
     PyObject *labels = memory ? PyBytes_FromStringAndSize(NULL, 2 * tokens) : NULL;
     PyObject *confidences = labels ? PyBytes_FromStringAndSize(NULL, 4 * tokens) : NULL;
     PyObject *result = NULL;
     if (confidences) {
-        job.lattice = job.scores;
+        job.scores = scratch.more;
         job.labels = (uint16_t *)PyBytes_AsString(labels);
         job.confidences = (float *)PyBytes_AsString(confidences);
         PyThreadState *thread = release_gil_for(tokens);
@@ -275,13 +257,13 @@ static PyMethodDef functions[] = {
     {"engines", engine_names, METH_NOARGS, NULL},
     {"pack_layer", pack_layer, METH_VARARGS, NULL},
     {"apply_layer", apply_layer, METH_VARARGS, NULL},
-    {"bag", bag, METH_VARARGS, NULL},
+    {"encode", encode, METH_VARARGS, NULL},
     {"tag", tag, METH_VARARGS, NULL},
     {NULL},
 };
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_network", NULL, -1, functions};
 
 PyMODINIT_FUNC PyInit__network(void) {
-    find_engines();
+    engine_count = find_engines(engines);
     return PyModule_Create(&definition);
 }

@@ -7,6 +7,7 @@
 #include "network_layer.h"
 
 #include "network_decoding.h"
+#include "network_encoder.h"
 
 typedef struct {
     int64_t token, start, end; /* a token, and its sentence */
@@ -18,9 +19,9 @@ INLINE const int16_t *row_at(const Job *job, Place place, int offset) {
     return job->rows + row * job->row_size;
 }
 
-/* out = (the sum of the window's blocks) * step + base */
+/* out = (the sum of the window's blocks) * step + base, or the floor if that is more */
 INLINE void add_window(const Job *job, const Scratch *s, Place place, int window, size_t column,
-                       int size, float step, const float *base, float *out) {
+                       int size, float step, const float *base, float floor, float *out) {
     int16_t *restrict total = (int16_t *)s->sums;
     if (window == 5) { /* the usual window is summed in registers */
         const int16_t *block[5];
@@ -33,33 +34,32 @@ INLINE void add_window(const Job *job, const Scratch *s, Place place, int window
             EACH(i, size) total[i] = (int16_t)(total[i] + block[i]);
         }
     }
-    EACH(i, size) out[i] = total[i] * step + base[i];
+    EACH(i, size) out[i] = larger(total[i] * step + base[i], floor);
 }
 
 INLINE void hidden_vector(const Network *net, const Job *job, const Scratch *s, Place place, float *x) {
-    add_window(job, s, place, net->window, 0, net->hidden, net->hidden_step, net->bias, x);
+    add_window(job, s, place, net->window, 0, net->hidden, net->hidden_step, net->bias, floor_of(net->activation), x);
     activate(net->activation, x, net->hidden);
 }
 
 static void second_stage(const Network *net, const Job *job, Scratch *s, const Place *queue, int count) {
     const int padded = net->padded & -LANES;
     EACH(r, count) EACH(k, net->second_window) {
-        float *x = s->x + (size_t)r * s->stride + (size_t)k * net->hidden;
+        float *x = s->x + r * s->stride + (size_t)k * net->hidden;
         Place near = queue[r];
         near.token += (k - net->second_window / 2) * net->second_stride;
         if (near.start <= near.token && near.token < near.end) hidden_vector(net, job, s, near, x);
         else EACH(i, net->hidden) x[i] = 0.f;
     }
-    EACH(l, net->second.count) apply(net->second.layers[l], s, count);
+    through(&net->second, s, count);
     EACH(r, count) {
         float *restrict z = job->scores + (size_t)r * padded;
-        EACH(i, padded) z[i] += s->x[(size_t)r * s->stride + i];
+        EACH(i, padded) z[i] += s->x[r * s->stride + i];
         choose(net, job, queue[r].token, z, net->second_sharpness);
     }
 }
 
 static void tag(const Network *net, const Job *job, Scratch *s) {
-    enum { LINE = 64 / sizeof(int16_t) };
     const int padded = net->padded & -LANES;
     const int64_t *bound = job->bounds;
     Place block[BLOCK], queue[2 * BLOCK];
@@ -69,24 +69,24 @@ static void tag(const Network *net, const Job *job, Scratch *s) {
         EACH(r, count) {
             while (bound[1] <= first + r) bound++;
             block[r] = (Place){first + r, bound[0], bound[1]};
-            if (net->hidden) hidden_vector(net, job, s, block[r], s->x + (size_t)r * s->stride);
+            if (net->hidden) hidden_vector(net, job, s, block[r], s->x + r * s->stride);
         }
-        EACH(l, net->first.count) apply(net->first.layers[l], s, count);
+        through(&net->first, s, count);
         EACH(r, count) {
             Place place = block[r];
             if (place.token + BLOCK + 2 < job->tokens) { /* the next block's rows, a token at a time */
                 size_t next = (size_t)job->numbers[place.token + BLOCK + 2] + EDGE_ROWS;
-                for (size_t i = 0; i < job->row_size; i += LINE) PREFETCH(job->rows + next * job->row_size + i);
+                for (size_t i = 0; i < job->row_size; i += LINE / 2) PREFETCH(job->rows + next * job->row_size + i);
                 PREFETCH(job->kinds + next);
             }
-            float *restrict z = net->chain ? job->lattice + (place.token - place.start) * padded
+            float *restrict z = net->chain ? job->scores + (place.token - place.start) * padded
                                            : job->scores + (size_t)queued * padded;
             const float *prior = net->priors + (size_t)job->kinds[job->numbers[place.token] + EDGE_ROWS] * padded;
-            if (net->hidden) EACH(i, padded) z[i] = prior[i] + s->x[(size_t)r * s->stride + i];
+            if (net->hidden) EACH(i, padded) z[i] = prior[i] + s->x[r * s->stride + i];
             else EACH(i, padded) z[i] = prior[i];
             if (net->direct_window)
                 add_window(job, s, place, net->direct_window, (size_t)net->window * net->hidden,
-                           net->labels, net->direct_step, z, z);
+                           net->labels, net->direct_step, z, LOWEST, z);
             if (net->chain) {
                 EACH(i, padded) z[i] *= net->first_sharpness;
                 if (place.token + 1 == place.end)
@@ -106,4 +106,4 @@ static void tag(const Network *net, const Job *job, Scratch *s) {
     if (queued) second_stage(net, job, s, queue, queued);
 }
 
-const Engine ENGINE = {ENGINE_NAME, PANEL, apply, bag, tag};
+const Engine ENGINE = {ENGINE_NAME, pack, apply, encode, tag};

@@ -16,7 +16,7 @@ INLINE float relative(float difference) {
 }
 
 INLINE float largest(const float *x, int count) {
-    float best = -3e38f;
+    float best = LOWEST;
     EACH(i, count) best = larger(best, x[i]);
     return best;
 }
@@ -64,7 +64,7 @@ static void viterbi(const Network *net, const float *scores, float *best, float 
         float *reached = best + t * padded;
         EACH(j, padded) reached[j] = arriving[j] + scores[t * padded + j];
         float top = largest(reached, padded);
-        EACH(j, padded) reached[j] -= top, arriving[j] = -3e38f;
+        EACH(j, padded) reached[j] -= top, arriving[j] = LOWEST;
         EACH(i, labels) {
             const float *restrict row = links + (size_t)i * padded, from = reached[i];
             EACH(j, padded) arriving[j] = larger(arriving[j], from + row[j]);
@@ -72,7 +72,7 @@ static void viterbi(const Network *net, const float *scores, float *best, float 
     }
     const float *onward = start + padded;
     for (size_t t = length, spacing = 1; t--; spacing = padded) {
-        float top = -3e38f;
+        float top = LOWEST;
         path[t] = 0;
         EACH(i, labels) {
             float score = best[t * padded + i] + onward[i * spacing];
@@ -82,12 +82,12 @@ static void viterbi(const Network *net, const float *scores, float *best, float 
     }
 }
 
-/* Decodes the sentence whose scores fill the start of the lattice. */
+/* Decodes the sentence whose scores fill the start of job->scores. */
 static void decode_sentence(const Network *net, const Job *job, int64_t start, size_t length) {
     const int padded = net->padded & -LANES;
     const size_t square = (size_t)net->labels * padded;
     const float *weights = net->chain + square + 2 * padded, *backwards = weights + square + 2 * padded;
-    float *own = job->lattice, *forward = own + length * padded;
+    float *own = job->scores, *forward = own + length * padded;
     float *passing = forward + length * padded, *ahead = passing + padded;
     viterbi(net, own, forward, passing, length, job->labels + start);
     memcpy(passing, weights + square, padded * sizeof *passing);

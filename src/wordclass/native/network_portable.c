@@ -1,29 +1,23 @@
 /* Plain C, for any processor. */
-#include <string.h>
-
 #include "network_types.h"
 
 #define ENGINE portable_engine
 #define ENGINE_NAME "portable"
-enum { WIDTH = 1, TILE_VECTORS = 2, TILE_ROWS = 4, QUADS = 1 };
-typedef int32_t Sums;
-typedef const int8_t *Weights;
+
 typedef struct {
-    uint8_t levels[4];
-} Quad;
-#define zero() 0
-#define load_weights(from) (from)
-#define store_sums(to, sums) (*(to) = (sums))
+    uint32_t sums[LINE];
+} Totals;
+#define place_in_line(output) (output)
 
-static inline Quad spread(int32_t four) {
-    Quad quad;
-    memcpy(&quad, &four, sizeof quad);
-    return quad;
+INLINE void add_four(Totals *totals, const uint8_t *const lines[4], const uint8_t *levels) {
+    const uint16_t a = levels[0], b = levels[1], c = levels[2], d = levels[3];
+    EACH(o, LINE) totals->sums[o] += (uint16_t)(lines[0][o] * a + lines[1][o] * b + lines[2][o] * c + lines[3][o] * d);
 }
 
-static inline Sums dot(Sums sums, const Quad *inputs, const Weights *weights) {
-    for (int i = 0; i < 4; i++) sums += inputs->levels[i] * weights[0][i];
-    return sums;
+INLINE void store_totals(int32_t *out, const Totals *totals, int32_t excess) {
+    EACH(o, LINE) out[o] = (int32_t)totals->sums[o] - excess;
 }
+
+#include "network_strips.h"
 
 #include "network.h"

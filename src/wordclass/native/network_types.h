@@ -4,31 +4,51 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #if defined(__x86_64__) || defined(_M_X64)
 #define ON_X86 1
 #elif defined(__aarch64__) && defined(__GNUC__)
 #define ON_ARM 1
+/* GCC on Linux can compile dot products for the processors that have them, and ask at run time. */
+#if defined(__ARM_FEATURE_DOTPROD) || (defined(__linux__) && __GNUC__ >= 9)
+#define WITH_DOTPROD 1
 #endif
+#endif
+
+#if defined(__GNUC__)
+#define INLINE static inline __attribute__((always_inline))
+#define NOT_INLINE static __attribute__((noinline))
+#define UNROLLED _Pragma("GCC unroll 8")
+#else
+#define INLINE static __forceinline
+#define NOT_INLINE static
+#define UNROLLED
+#endif
+
+#define EACH(i, count) for (int i = 0; i < (count); i++)
+#define ROUND_UP(n, unit) (((n) + (unit) - 1) / (unit) * (unit))
 
 enum { STEP, SIGMOID, TANH, HARDTANH, RELU, CUBE, LINEAR };
 enum {
     BLOCK = 24,    /* tokens that go through a layer together */
     LANES = 16,    /* scores are padded to a multiple of this */
+    LINE = 64,     /* bytes in a cache line, and the most outputs that a kernel computes at once */
     EDGE_ROWS = 2, /* <s> and </s> come before the words' rows */
+    LARGEST_WEIGHT = 63,
     MOST_LAYERS = 17,
+    MOST_TABLES = 6,
+    MOST_ENGINES = 3,
 };
-
-#define ROUND_UP(n, unit) (((n) + (unit) - 1) / (unit) * (unit))
 
 typedef struct Engine Engine;
 
 typedef struct {
     const Engine *engine;
     int inputs, outputs, activation, passes;
-    int quads, columns;          /* inputs / 4 in whole pairs, and outputs in whole panels */
-    int8_t *weights;             /* [columns / panel][quads][panel][4] */
-    float *scales, *sums, *bias; /* [columns] */
+    int rectified;               /* most inputs are expected to be zero */
+    int8_t *weights;             /* as the kernel packs them; inputs in whole 8s, outputs in whole LINEs */
+    float *scales, *sums, *bias; /* [outputs, in whole LINEs] */
 } Layer;
 
 typedef struct {
@@ -37,17 +57,39 @@ typedef struct {
 } Stack;
 
 typedef struct {
-    int stride;      /* no layer has more inputs or columns */
-    float *x, *y;    /* [BLOCK][stride] */
-    uint8_t *levels; /* [BLOCK][stride] */
-    int32_t *sums;   /* [BLOCK][stride] */
+    size_t stride;    /* above any layer's inputs or outputs */
+    float *x, *y;     /* [BLOCK][stride] */
+    int32_t *sums;    /* [BLOCK][stride] */
+    uint16_t *places; /* [BLOCK][stride] */
+    uint8_t *levels;  /* [BLOCK][stride] */
+    int32_t level_sums[BLOCK];
+    float *more;      /* the caller's own */
 } Scratch;
+
+typedef struct {
+    const uint64_t *keys; /* [rows], sorted */
+    const int8_t *values; /* [rows][size] */
+    const float *scales;  /* [rows] */
+    size_t rows;
+    int size;
+    int first_feature, last_feature; /* it is looked up by these of a word's keys, the last excluded */
+} Table;
+
+typedef struct {
+    int table_count;
+    Table tables[MOST_TABLES]; /* the embeddings, then the sparse features if there are any */
+    int embeddings;            /* how many of the tables go through the stack */
+    Stack stack;
+    int features, row_size;
+    const float *units; /* [row_size] */
+    float limit;
+} Encoder;
 
 typedef struct {
     int labels, window, hidden, direct_window, second_window, second_stride, activation;
     float hidden_step, direct_step, first_sharpness, second_sharpness, threshold;
-    int padded;         /* labels, in whole LANES */
-    const float *bias;  /* [hidden] */
+    int padded;        /* labels, in whole LANES */
+    const float *bias; /* [hidden] */
     Stack first, second;
     const float *priors; /* [kinds][padded] */
     /* NULL, or [labels + 2][padded] scores, the same as weights, and [labels][padded] transposed */
@@ -63,25 +105,23 @@ typedef struct {
     int64_t tokens;
     uint16_t *labels;   /* [tokens] */
     float *confidences; /* [tokens] */
-    float *scores;      /* [2 * BLOCK][padded]: those of the queue for the second stage */
-    float *lattice;     /* with a chain, [2 * longest sentence + 2][padded] */
+    /* [2 * BLOCK][padded] for the second stage's queue, or a chain's [2 * longest sentence + 2][padded] */
+    float *scores;
 } Job;
-
-typedef struct {
-    const uint64_t *keys; /* [rows], sorted */
-    const int8_t *values; /* [rows][size] */
-    const float *scales;  /* [rows] */
-    size_t rows, size;
-} Table;
 
 struct Engine {
     const char *name;
-    int panel; /* the outputs that its kernel computes at once */
+    void (*pack)(Layer *, const int8_t *weights);
     void (*apply)(const Layer *, Scratch *, int rows);
-    void (*bag)(const Table *, const uint64_t *keys, size_t count, size_t each, float *totals);
+    void (*encode)(const Encoder *, const uint64_t *keys, size_t words, int16_t *rows, Scratch *);
     void (*tag)(const Network *, const Job *, Scratch *);
 };
 
-extern const Engine vnni_engine, avx2_engine, neon_engine, dotprod_engine, portable_engine;
+extern const Engine vnni_engine, avx2_engine, dotprod_engine, neon_engine, portable_engine;
+
+/* From network_setup.c. Whoever asks for a layer or for scratch frees the result, unless it is NULL. */
+int find_engines(const Engine *engines[MOST_ENGINES]);
+Layer *new_layer(Layer shape, const int8_t *weights, const float *scales, const float *bias);
+void *new_scratch(Scratch *, int widest, size_t more_floats);
 
 #endif

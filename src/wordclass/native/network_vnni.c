@@ -2,7 +2,6 @@
 #include "network_types.h"
 #ifdef ON_X86
 #include <immintrin.h>
-#include <string.h>
 
 #if defined(__clang__)
 #pragma clang attribute push(__attribute__((target("avx512f,avx512bw,avx512vl,avx512vnni"))), apply_to = function)
@@ -12,6 +11,7 @@
 
 #define ENGINE vnni_engine
 #define ENGINE_NAME "vnni"
+
 enum { WIDTH = 16, TILE_VECTORS = 4, TILE_ROWS = 6, QUADS = 1 };
 typedef __m512i Sums, Weights, Quad;
 #define zero _mm512_setzero_si512
@@ -19,6 +19,8 @@ typedef __m512i Sums, Weights, Quad;
 #define spread _mm512_set1_epi32
 #define dot(sums, inputs, weights) _mm512_dpbusd_epi32(sums, (inputs)[0], (weights)[0])
 #define store_sums _mm512_storeu_si512
+#include "network_tiles.h"
+
 #include "network.h"
 
 #if defined(__clang__)
