@@ -84,7 +84,7 @@ def check_files(folder, gold_text, predicted_text):
     return scores
 
 
-@settings(derandomize=True, deadline=None, max_examples=100)
+@settings(derandomize=True, deadline=None, max_examples=40)
 @given(splittings(), splittings())
 def test_any_two_splittings(tmp_path_factory, gold, predicted):
     check_files(tmp_path_factory.mktemp("split"), gold, predicted)

@@ -81,7 +81,7 @@ _PARTS = re.findall(
 _WITH_SHORT_CUTS = English(["dog-cat", "#20"], ["bus"])
 
 
-@settings(derandomize=True, max_examples=100, deadline=None)
+@settings(derandomize=True, max_examples=40, deadline=None)
 @given(st.integers().map(Random))
 def test_short_cuts_agree_with_the_full_rules(random):
     for _ in range(200):

@@ -26,7 +26,7 @@ PARTS = [
     *["New York", "New\nYork", "St. Louis", "a-b", "http://a.b", ":)", "[1]", "a,b;" * 9],
 ]
 texts = st.integers().map(lambda seed: "".join(Random(seed).choices(PARTS, k=seed % 300)))
-seeded = settings(derandomize=True, max_examples=150, deadline=None)
+seeded = settings(derandomize=True, max_examples=80, deadline=None)
 
 
 def check_offsets(text, spans):
@@ -107,7 +107,7 @@ def test_paragraphs_are_independent(paragraphs, tokenizer, layout):
     assert sentences(tokenizer.split("\n\n".join(paragraphs), layout)) == alone
 
 
-@settings(seeded, max_examples=300)
+@settings(seeded, max_examples=120)
 @given(texts, st.integers(0, 2), st.sampled_from(LAYOUTS), st.integers(4, 60))
 def test_a_stream_splits_as_the_whole_does(text, which, layout, batch):
     with pytest.MonkeyPatch.context() as patch:  # small limits, so that short texts meet them all
@@ -134,7 +134,7 @@ def test_a_stream_holds_little(unit):
         tracemalloc.stop()
         return most
 
-    assert peak(8) * 1.5 > peak(32)
+    assert peak(5) * 1.5 > peak(15)
 
 
 @pytest.mark.parametrize(

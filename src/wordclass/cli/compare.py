@@ -65,6 +65,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--keep", metavar="FOLDER", help="save the trained models here")
     parser.add_argument("--plot", metavar="FILE", help="draw the results, as .png, .svg or .pdf")
     parser.add_argument("--json", action="store_true", help="print every figure as JSON")
+    parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
     parser.add_argument(
         "--vectors", metavar="FILE", help="word vectors for every preset, as in train"
     )
@@ -88,6 +89,7 @@ def run(arguments: Namespace) -> None:
         shares=arguments.shares,
         column=arguments.column,
         keep=arguments.keep,
+        progress=not arguments.quiet,
         **training_options.settings(arguments),
         **{name: file for name in ("vectors", "config") if (file := getattr(arguments, name))},
     )

@@ -161,7 +161,8 @@ def _check_keywords(keywords: Keywords) -> None:
     changes = {
         name: keywords[name] for name in keywords.keys() - signature(train).parameters.keys()
     }
-    resolve(preset_named(keywords.get("preset", named)), config | changes)
+    preset = keywords.get("preset", "default")
+    resolve(preset_named(named if preset == "default" else preset), config | changes)
 
 
 def _held_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:

@@ -23,7 +23,7 @@ class Row:
     words_per_second: float
     bytes: int
     training_seconds: float | None  # None for a model that came trained
-    by_epoch: list[tuple[float, float]]  # (epoch, accuracy of all columns on the dev part)
+    by_epoch: list[tuple[float, float]]  # (epoch, accuracy on the dev part)
     by_share: list[tuple[float, float]]  # (share of the training data, accuracy), first seed
 
 

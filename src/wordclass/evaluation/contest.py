@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -62,6 +63,7 @@ class Contest:
     def trained(
         self, name: str, keywords: Keywords, seeds: int, shares: Sequence[float]
     ) -> tuple[Row, NDArray[np.int64]]:
+        _warm_up()
         runs = [self._train(name, keywords, seed) for seed in range(1, seeds + 1)]
         curve = [
             (share, runs[0] if share == 1 else self._train(name, keywords, 1, share))
@@ -129,7 +131,8 @@ class Contest:
         main = [run.scores.columns[self._column] for run in runs]
         epochs: dict[float, list[float]] = {}
         for entry in (entry for run in runs if run.seconds is not None for entry in run.history):
-            epochs.setdefault(entry["epoch"], []).append(entry["dev_accuracy"])
+            if self._column in entry["dev"]:
+                epochs.setdefault(entry["epoch"], []).append(entry["dev"][self._column])
         row = Row(
             model=name,
             accuracy=fmean(column.accuracy for column in main),
@@ -146,6 +149,13 @@ class Contest:
             by_share=by_share,
         )
         return row, np.array([run.right for run in runs])
+
+
+@cache
+def _warm_up() -> None:
+    """PyTorch takes seconds to load, which would otherwise count as the first model's training."""
+    tiny = [Sentence(["a", "b"], upos=["A", "B"])]
+    wordclass.train(tiny, dev=tiny, preset="collobert", epochs=1, progress=False)
 
 
 def _mean(values: Iterable[float | None]) -> float | None:

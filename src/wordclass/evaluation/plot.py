@@ -37,7 +37,7 @@ def draw(comparison: Comparison, path: PathLike) -> None:
         ("Speed", "million words a second", accuracy),
         ("Size", "megabytes", accuracy),
         ("Training time", "seconds", accuracy),
-        ("Learning, by epoch", "epoch", "dev accuracy, all columns (%)"),
+        ("Learning, by epoch", "epoch", f"dev {accuracy}"),
         ("Learning, by data", "share of the training data (%)", accuracy),
     ]
     lines = zip(*map(_lines, rows), strict=True)  # [panels][models][points]
@@ -53,7 +53,7 @@ def draw(comparison: Comparison, path: PathLike) -> None:
             if points:
                 look = f"C{number % _COLOURS}{_MARKERS[number % len(_MARKERS)]}-"
                 size = 8 if len(points) == 1 else 3.5
-                axes.plot(*zip(*points, strict=True), look, markersize=size, linewidth=1.3)
+                axes.plot(*zip(*points, strict=True), look, ms=size, lw=1.3, clip_on=False)
         axes.set_xlim(0, 1.05 * max(x for points in own for x, _ in points))
         axes.locator_params(axis="x", integer=x_label == "epoch")
     handles = figure.axes[1].lines  # every model has a speed

@@ -26,7 +26,7 @@ TOKENIZERS = ("english", "generic")
 # For each layout, how many line breaks end a sentence, and how many a paragraph.
 LAYOUTS = {"text": (2, 2), "paragraphs": (1, 1), "lines": (1, 2)}
 
-CACHE_BYTES = 40 << 20
+CACHE_BYTES = 20 << 20  # 100 MB of prose fills it, so that longer texts take no more memory
 BATCH_CHARACTERS = 80_000
 # What a stream must hold whole, in characters.
 LONGEST_WORD = 10_000_000
