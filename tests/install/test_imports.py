@@ -14,11 +14,11 @@ EXTRAS = {
     "training/distillation/": ["distill"],
     "evaluation/plot.py": ["train"],
     "cli/distill.py": ["distill"],
-    "integrations/spark.py": ["spark"],
+    "integrations/spark": ["spark"],
 }
 
-# Whoever calls an adapter for one of these has it already.
-ADAPTED = {"nltk", "spacy", "pandas", "polars"}
+# Whoever calls an adapter for one of these has it already. srsly comes with spaCy.
+ADAPTED = {"nltk", "spacy", "srsly", "pandas", "polars"}
 
 
 def imported_by(path):

@@ -14,7 +14,6 @@ import pytest
 pytestmark = pytest.mark.install
 
 SMOKE = Path(__file__).with_name("smoke.py")
-PIP = [sys.executable, "-m", "pip", "--quiet"]
 OTHER_PYTHONS = [f"3.{minor}" for minor in (11, 12, 13) if minor != sys.version_info.minor]
 
 
@@ -30,6 +29,12 @@ def run(*command, cwd=None, **variables):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+@pytest.fixture(scope="module")
+def pip(tmp_path_factory):
+    """pip keeps a wheel that it builds under its source's path, so each run gets a new cache."""
+    return [sys.executable, "-m", "pip", "--quiet", "--cache-dir", tmp_path_factory.mktemp("cache")]
 
 
 @pytest.fixture(scope="module")
@@ -53,18 +58,18 @@ def sdist(repository, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def wheel(repository, tmp_path_factory):
+def wheel(pip, sdist, tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
-    run(*PIP, "wheel", "--no-deps", "--wheel-dir", folder, repository, WORDCLASS_REQUIRE_C="1")
+    run(*pip, "wheel", "--no-deps", "--wheel-dir", folder, sdist, WORDCLASS_REQUIRE_C="1")
     return next(folder.glob("*.whl"))
 
 
 @pytest.fixture
-def install_and_use(tmp_path):
+def install_and_use(pip, tmp_path):
     def check(*requirements, engine="c", python=sys.executable, **variables):
         run(python, "-m", "venv", "--without-pip", tmp_path / "venv")
         python = tmp_path / "venv/bin/python"
-        run(*PIP, "--python", python, "install", "--no-compile", *requirements, **variables)
+        run(*pip, "--python", python, "install", "--no-compile", *requirements, **variables)
         run(python, SMOKE, engine, cwd=tmp_path)
 
     yield check
@@ -98,6 +103,7 @@ def test_the_wheel_states_both_licences(wheel, project):
         paths = [folder / "licenses" / name for name in metadata.get_all("License-File")]
         notices = "".join(path.read_text(encoding="utf-8") for path in paths)
     assert metadata["License-Expression"] == "MIT AND CC-BY-SA-4.0"
+    assert [path.name for path in paths] == ["LICENSE", "en.md"]
     assert "MIT License" in notices
     assert "CC BY-SA 4.0" in notices
 
