@@ -53,12 +53,8 @@ def check_files(folder):
 
 def check_unicode():
     assert cells("東京👩‍👩‍👧") == 6
-    assert Tokenizer("generic").split("Привет, мир! Ça va?").words(0, 4) == [
-        "Привет",
-        ",",
-        "мир",
-        "!",
-    ]
+    words = ["Привет", ",", "cafe\u0301's", "!"]
+    assert Tokenizer("generic").split("Привет, cafe\u0301's!").words(0, 4) == words
 
 
 def check_training_names_its_extra(folder):
