@@ -76,9 +76,12 @@ class Index:
         return self._BYTES_A_KEY * len(self._numbers) + 4 * self._characters
 
     def number(self, codes: Buffer, starts: Buffer, ends: Buffer) -> tuple[bytes, list[str]]:
-        """The int32 number of each int64 span of the uint32 `codes`, and the new strings."""
+        """The int32 number of each span, and the strings that were new.
+
+        `codes` is uint32. The spans are int64, in order, and do not overlap.
+        """
         firsts, lasts = np.frombuffer(starts, np.int64), np.frombuffer(ends, np.int64)
-        low, high = (firsts.min(), lasts.max()) if len(firsts) else (0, 0)
+        low, high = (firsts[0], lasts[-1]) if len(firsts) else (0, 0)
         text = np.frombuffer(codes, np.uint32)[low:high].tobytes().decode(_UTF32, "surrogatepass")
         ranges = zip((firsts - low).tolist(), (lasts - low).tolist(), strict=True)
         keys = [text[start:end] for start, end in ranges]

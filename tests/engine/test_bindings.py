@@ -93,7 +93,7 @@ CALLS = {
     ),
     _index.Index().number: (
         (np.uint32([97, 98]), np.int64([0, 1]), np.int64([1, 2])),
-        {1: [np.int64([-1, 1]), np.int64([2, 1]), np.int64([0])], 2: [np.int64([1, 3])]},
+        {1: [np.int64([-1, 1]), np.int64([2, 1]), np.int64([0, 0]), np.int64([0])], 2: [np.int64([1, 3])]},
     ),
     _index.pack: ((["a"],), {0: [None, ("a",), ["a", 3]]}),
     _index.take: ((("a", "b"), np.uint16([1])), {0: [(), ["a", "b"]], 1: [np.uint16([2]), b"\0"]}),

@@ -25,7 +25,8 @@ def _without_c():
 
 
 both = pytest.mark.parametrize("twin", [_without_c(), _index], ids=["python", "c"])
-awkward = st.text(st.sampled_from("ab\0\ufeff\ufffeé😀\ud83d\ude00"), max_size=3)
+awkward = st.text(st.sampled_from("ab\0\x7f\x80\ufeff\ufffeé😀\ud83d\ude00"), max_size=3)
+awkward |= st.builds(str.__add__, st.sampled_from(["a" * 6, "a" * 8]), awkward)
 
 
 def numbered(twin, index, words):
@@ -57,11 +58,11 @@ def test_index_numbers_strings_in_the_order_first_seen(twin, jobs):
 
 @both
 def test_index_keeps_its_numbers_as_it_grows(twin):
-    index, words = twin.Index(), random_words(9000)
+    index, words = twin.Index(), [word * (1 + len(word) % 3) for word in random_words(9000)]
     numbers, new = numbered(twin, index, words)
     assert [new[number] for number in numbers] == words
     assert numbered(twin, index, words) == (numbers, [])
-    assert index.size() > 4 * sum(map(len, new))
+    assert index.size() > sum(map(len, new))
 
 
 @both

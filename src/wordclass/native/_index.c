@@ -1,115 +1,162 @@
 /* Numbers distinct strings without making a Python object for each token.
-   A dict would need a str a token and the GIL. spans.py has the same functions in Python. */
+   A dict would need a str a token and the GIL. spans.py has the same functions in Python.
+
+   Most words are at most eight ASCII characters. Such a word is its own key, so finding it takes
+   one fetch and no loop. The key of any other is the LONG bit, a hash, and where it is spelt. */
 #include "buffers.h"
 
+#define LONG ((uint64_t)1 << 63)
+#define HIGH_BITS 0x8080808080808080u
+#define GOLDEN 0x9E3779B97F4A7C15u
+
 typedef struct {
-    uint32_t hash, number; /* the number plus one, so that zero is an empty slot */
+    uint32_t high, low; /* the key */
+    uint32_t number;    /* plus one, so that zero is an empty slot */
 } Slot;
 
 typedef struct {
     PyObject_HEAD
-    Slot *slots;     /* [slot_count], a power of two, at most half full */
-    size_t *offsets; /* [slot_count / 2 + 1]: key i is codes[offsets[i]:offsets[i + 1]] */
-    uint32_t *codes; /* [code_room] */
-    size_t slot_count, code_room, count;
+    Slot *slots;        /* [slot_count], a power of two, at most half full */
+    uint8_t *spellings; /* [room], of which `used` */
+    size_t slot_count, room, used, count;
     uint64_t seed; /* differs by process, so that no text is slow everywhere */
 } Index;
 
-static uint32_t hash_of(uint64_t hash, const uint32_t *codes, size_t length) {
-    for (size_t i = 0; i < length; i++) {
-        hash = (hash ^ codes[i]) * 0x9E3779B97F4A7C15u;
-        hash ^= hash >> 32;
+static inline uint64_t mixed(uint64_t x) { return x *= GOLDEN, x ^ x >> 32; }
+
+/* `ascii` has the word's codes as bytes, with a high bit for any that is NUL or past ASCII. */
+static inline uint64_t key_of(uint64_t seed, const uint8_t *ascii, const uint32_t *codes, size_t length) {
+    static const uint8_t masks[16] = {255, 255, 255, 255, 255, 255, 255, 255};
+    uint64_t key, mask;
+    if (length <= 8) {
+        memcpy(&key, ascii, 8), memcpy(&mask, masks + 8 - length, 8);
+        if (!(key & mask & HIGH_BITS)) return key & mask;
     }
-    return (uint32_t)hash;
+    for (size_t i = 0; i < length; i++) seed = mixed(seed ^ codes[i]);
+    return LONG | seed << 32;
+}
+
+static inline size_t home_of(const Index *self, uint64_t key) {
+    return (size_t)mixed(mixed((key & LONG ? key >> 32 : key) ^ self->seed)) & (self->slot_count - 1);
 }
 
 static int grow_slots(Index *self) {
-    size_t count = self->slot_count ? 2 * self->slot_count : 1024;
-    size_t *offsets = realloc(self->offsets, (count / 2 + 1) * sizeof *offsets);
-    if (offsets) self->offsets = offsets;
-    Slot *slots = offsets && count <= INT32_MAX ? calloc(count, sizeof *slots) : NULL;
+    size_t old_count = self->slot_count, count = old_count ? 2 * old_count : 1024;
+    Slot *old = self->slots, *slots = count <= INT32_MAX ? calloc(count, sizeof *slots) : NULL;
     if (!slots) return 0;
-    offsets[0] = 0;
-    for (size_t old = 0; old < self->slot_count; old++) {
-        if (!self->slots[old].number) continue;
-        size_t at = self->slots[old].hash & (count - 1);
+    self->slots = slots, self->slot_count = count;
+    for (size_t i = 0; i < old_count; i++) {
+        if (!old[i].number) continue;
+        size_t at = home_of(self, (uint64_t)old[i].high << 32 | old[i].low);
         while (slots[at].number) at = (at + 1) & (count - 1);
-        slots[at] = self->slots[old];
+        slots[at] = old[i];
     }
-    free(self->slots);
-    self->slots = slots;
-    self->slot_count = count;
+    free(old);
     return 1;
 }
 
-/* The key's number, which is the next free one if the key is new; -1 when memory runs out. */
-static int32_t number_of(Index *self, const uint32_t *key, size_t length, uint32_t hash) {
-    if (2 * self->count >= self->slot_count && !grow_slots(self)) return -1;
-    size_t mask = self->slot_count - 1, at = hash & mask;
-    for (; self->slots[at].number; at = (at + 1) & mask) {
-        if (self->slots[at].hash != hash) continue;
-        const size_t *offset = self->offsets + self->slots[at].number - 1;
-        if (offset[1] - offset[0] != length) continue;
-        uint32_t difference = 0;
-        for (size_t i = 0; i < length; i++) difference |= self->codes[offset[0] + i] ^ key[i];
-        if (!difference) return (int32_t)self->slots[at].number - 1;
+/* Spells a word just past the used spellings, seven bits a byte. It ends in two bytes that spell no
+   code, so no spelling starts another. Returns its size, or 0 when memory runs out. */
+static size_t spell(Index *self, const uint32_t *codes, size_t length) {
+    uint64_t needed = self->used + 5 * (uint64_t)length + 2;
+    if (needed > self->room) {
+        size_t room = (size_t)(needed + needed / 4 + 4096);
+        uint8_t *spellings = needed <= INT32_MAX ? realloc(self->spellings, room) : NULL;
+        if (!spellings) return 0;
+        self->spellings = spellings, self->room = room;
     }
-    size_t used = self->offsets[self->count];
-    if (used + length >= self->code_room) {
-        size_t room = (used + length) * 3 / 2 + 4096;
-        uint32_t *codes = realloc(self->codes, room * sizeof *codes);
-        if (!codes) return -1;
-        self->codes = codes;
-        self->code_room = room;
+    uint8_t *start = self->spellings + self->used, *out = start;
+    for (size_t i = 0; i < length; i++) {
+        uint32_t code = codes[i];
+        for (; code > 127; code >>= 7) *out++ = (uint8_t)(code | 128);
+        *out++ = (uint8_t)code;
     }
-    if (length) memcpy(self->codes + used, key, length * sizeof *key);
-    self->offsets[++self->count] = used + length;
-    self->slots[at] = (Slot){hash, (uint32_t)self->count};
-    return (int32_t)self->count - 1;
+    *out++ = 128, *out++ = 0;
+    return (size_t)(out - start);
 }
 
-static PyObject *keys_from(Index *self, size_t first) {
-    PyObject *keys = PyList_New((Py_ssize_t)(self->count - first));
-    for (size_t i = first; keys && i < self->count; i++) {
-        int order = PY_LITTLE_ENDIAN ? -1 : 1; /* a stated order keeps a leading U+FEFF */
-        size_t size = (self->offsets[i + 1] - self->offsets[i]) * sizeof *self->codes;
-        PyObject *key = PyUnicode_DecodeUTF32((char *)(self->codes + self->offsets[i]),
-                                              (Py_ssize_t)size, "surrogatepass", &order);
-        if (key) PyList_SetItem(keys, (Py_ssize_t)(i - first), key);
-        else Py_CLEAR(keys);
+/* The word's number, which is the next free one if the word is new; -1 when memory runs out. */
+static inline int32_t number_of(Index *self, uint64_t key, const uint32_t *codes, size_t length) {
+    if (2 * self->count >= self->slot_count && !grow_slots(self)) return -1;
+    size_t size = 0, at = home_of(self, key);
+    if (key & LONG && !(size = spell(self, codes, length))) return -1;
+    Slot own = {(uint32_t)(key >> 32), (uint32_t)(size ? self->used : key), (uint32_t)self->count + 1};
+    for (; self->slots[at].number; at = (at + 1) & (self->slot_count - 1)) {
+        const Slot other = self->slots[at];
+        if (other.high != own.high) continue;
+        if (size ? !memcmp(self->spellings + other.low, self->spellings + own.low, size) : other.low == own.low)
+            return (int32_t)other.number - 1;
     }
-    return keys;
+    self->slots[at] = own;
+    self->used += size;
+    return (int32_t)self->count++;
+}
+
+typedef struct {
+    const uint32_t *codes;
+    const int64_t *starts, *ends;
+    Py_ssize_t count;
+    int64_t low, high; /* no span starts before `low` or ends after `high` */
+} Spans;
+
+/* Returns 0 when memory runs out. */
+static int number_all(Index *self, Spans s, int32_t *numbers) {
+    enum { AHEAD = 8 }; /* keys come first, so that slots can be fetched ahead of their turn */
+    uint64_t *keys = malloc((size_t)s.count * 8 + (size_t)(s.high - s.low) + 8);
+    if (!keys) return 0;
+    uint8_t *restrict ascii = (uint8_t *)(keys + s.count);
+    memset(ascii + (s.high - s.low), 0, 8);
+    for (int64_t i = s.low; i < s.high; i++) ascii[i - s.low] = s.codes[i] - 1 < 127 ? (uint8_t)s.codes[i] : 128;
+    for (Py_ssize_t i = 0; i < s.count; i++)
+        keys[i] = key_of(self->seed, ascii + (s.starts[i] - s.low), s.codes + s.starts[i], s.ends[i] - s.starts[i]);
+    int32_t last = 0;
+    for (Py_ssize_t i = 0; i < s.count && last >= 0; i++) {
+        if (self->slots && i + AHEAD < s.count) PREFETCH(self->slots + home_of(self, keys[i + AHEAD]));
+        numbers[i] = last = number_of(self, keys[i], s.codes + s.starts[i], s.ends[i] - s.starts[i]);
+    }
+    free(keys);
+    return last >= 0;
+}
+
+/* The words whose numbers are `first` and later. They are numbered in the order of the spans. */
+static PyObject *words_from(Spans s, const int32_t *numbers, size_t first, size_t last) {
+    PyObject *words = PyList_New((Py_ssize_t)(last - first));
+    for (size_t i = 0, next = first; words && next < last && i < (size_t)s.count; i++) {
+        if ((size_t)numbers[i] != next) continue;
+        int order = PY_LITTLE_ENDIAN ? -1 : 1; /* a stated order keeps a leading U+FEFF */
+        PyObject *word = PyUnicode_DecodeUTF32((const char *)(s.codes + s.starts[i]),
+                                               4 * (s.ends[i] - s.starts[i]), "surrogatepass", &order);
+        if (word) PyList_SetItem(words, (Py_ssize_t)(next++ - first), word);
+        else Py_CLEAR(words);
+    }
+    return words;
 }
 
 static PyObject *Index_number(Index *self, PyObject *args) {
     PyObject *code_array, *start_array, *end_array, *result = NULL;
     if (!PyArg_ParseTuple(args, "OOO", &code_array, &start_array, &end_array)) return NULL;
     NOTHING_BORROWED(held);
-    Py_ssize_t code_count, count, end_count;
-    const uint32_t *codes = borrow(&held, code_array, 4, PyBUF_SIMPLE, &code_count);
-    const int64_t *starts = borrow(&held, start_array, 8, PyBUF_SIMPLE, &count);
-    const int64_t *ends = borrow(&held, end_array, 8, PyBUF_SIMPLE, &end_count);
-    int inside = count == end_count;
-    for (Py_ssize_t i = 0; inside && i < count; i++)
-        inside = 0 <= starts[i] && starts[i] <= ends[i] && ends[i] <= code_count;
-    PyObject *array = require(&held, inside, "a span lies outside the text")
-                          ? PyBytes_FromStringAndSize(NULL, count * 4) : NULL;
+    Py_ssize_t code_count, end_count;
+    Spans s;
+    s.codes = borrow(&held, code_array, 4, PyBUF_SIMPLE, &code_count);
+    s.starts = borrow(&held, start_array, 8, PyBUF_SIMPLE, &s.count);
+    s.ends = borrow(&held, end_array, 8, PyBUF_SIMPLE, &end_count);
+    int ordered = s.count == end_count;
+    s.low = s.high = s.count ? s.starts[0] : 0;
+    for (Py_ssize_t i = 0; ordered && i < s.count; i++) {
+        ordered = s.high <= s.starts[i] && s.starts[i] <= s.ends[i];
+        s.high = s.ends[i];
+    }
+    int sound = require(&held, ordered && 0 <= s.low && s.high <= code_count, "a span is out of place");
+    PyObject *array = sound ? PyBytes_FromStringAndSize(NULL, s.count * 4) : NULL;
     if (array) {
-        int32_t *numbers = (int32_t *)PyBytes_AsString(array), last = 0;
+        int32_t *numbers = (int32_t *)PyBytes_AsString(array);
         size_t known = self->count;
-        PyThreadState *thread = release_gil_for(count);
-        /* Hashes come first, so that slots can be fetched ahead of their turn. */
-        for (Py_ssize_t i = 0; i < count; i++)
-            numbers[i] = (int32_t)hash_of(self->seed, codes + starts[i], ends[i] - starts[i]);
-        for (Py_ssize_t i = 0; i < count && last >= 0; i++) {
-            if (i + 8 < count && self->slots)
-                PREFETCH(self->slots + ((uint32_t)numbers[i + 8] & (self->slot_count - 1)));
-            last = number_of(self, codes + starts[i], ends[i] - starts[i], (uint32_t)numbers[i]);
-            numbers[i] = last;
-        }
+        PyThreadState *thread = release_gil_for(s.count);
+        int numbered = number_all(self, s, numbers);
         retake_gil(thread);
-        PyObject *keys = last < 0 ? PyErr_NoMemory() : keys_from(self, known);
-        if (keys) result = Py_BuildValue("ON", array, keys);
+        PyObject *words = numbered ? words_from(s, numbers, known, self->count) : PyErr_NoMemory();
+        if (words) result = Py_BuildValue("ON", array, words);
         Py_DECREF(array);
     }
     give_back(&held);
@@ -117,8 +164,7 @@ static PyObject *Index_number(Index *self, PyObject *args) {
 }
 
 static PyObject *Index_size(Index *self, PyObject *unused) {
-    return PyLong_FromSize_t(self->slot_count * (sizeof(Slot) + sizeof(size_t) / 2) +
-                             self->code_room * sizeof *self->codes);
+    return PyLong_FromSize_t(self->slot_count * sizeof(Slot) + self->room);
 }
 
 static Py_ssize_t Index_length(Index *self) { return (Py_ssize_t)self->count; }
@@ -134,8 +180,7 @@ static int Index_init(Index *self, PyObject *args, PyObject *keywords) {
 static void Index_free(Index *self) {
     PyTypeObject *type = Py_TYPE((PyObject *)self);
     free(self->slots);
-    free(self->offsets);
-    free(self->codes);
+    free(self->spellings);
     PyObject_Free(self);
     Py_DECREF(type);
 }
@@ -175,6 +220,8 @@ static PyObject *take(PyObject *module, PyObject *args) {
     Py_ssize_t count;
     const uint16_t *numbers = borrow(&held, array, 2, PyBUF_SIMPLE, &count);
     PyObject *items = held.failed ? NULL : PyList_New(count);
+    /* A list of tags is in no cycle. Kept by the million, such lists would set off full collections. */
+    if (items) PyObject_GC_UnTrack(items);
     for (Py_ssize_t i = 0; items && i < count; i++) {
         PyObject *item = PyTuple_GetItem(table, numbers[i]);
         if (item) PyList_SetItem(items, i, Py_NewRef(item));
