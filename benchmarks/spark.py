@@ -64,8 +64,10 @@ def timed_job(cores: list[int], work: Path) -> float:
         }
     )
     with builder.getOrCreate() as spark:
-        for name in ("warming", "timed"):
-            tagged = wordclass.tag_spark(spark.read.parquet(str(work / name)), "text")
+        # A lexicon makes it another tagger, so the timed job loads its own, with a cold cache.
+        for name, lexicon in (("warming", {"keep": ["warming"]}), ("timed", None)):
+            frame = spark.read.parquet(str(work / name))
+            tagged = wordclass.tag_spark(frame, "text", model=wordclass.load(lexicon=lexicon))
             started = time.perf_counter()
             tagged.write.parquet(str(work / f"{name}-{len(cores)}"))
         return time.perf_counter() - started

@@ -80,6 +80,13 @@ def test_texts_get_the_local_tags_and_a_worker_loads_the_model_once(spark, texts
     assert max(worker.reuses for worker in workers) >= 1
 
 
+def test_offsets_count_as_sparks_substring_does(spark):
+    tagged = wordclass.tag_spark(spark.sql("SELECT '😀 Café prices' AS text"), "text")
+    tokens = tagged.selectExpr("text", "inline(tokens)").where("word != 'Café'")
+    found = tokens.selectExpr("substring(text, start + 1, end - start)").collect()
+    assert found == [("😀",), ("prices",)]
+
+
 def test_a_users_model_reaches_the_workers_without_its_file(spark, own_model, tmp_path):
     path = Path(shutil.copy(own_model, tmp_path))
     frame = spark.sql("VALUES (array('mi', NULL, 'soweli')), (NULL), (array()) AS t(words)")

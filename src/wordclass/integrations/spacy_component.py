@@ -7,11 +7,12 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import srsly
 from spacy.parts_of_speech import IDS as SPACY_UPOS
 from spacy.scorer import Scorer
@@ -23,19 +24,46 @@ from wordclass.files import PathLike, as_path, reading, replacing
 from wordclass.tagger import Tagger, load
 
 if TYPE_CHECKING:
-    from spacy.tokens import Doc, Token
+    from spacy.tokens import Doc
     from spacy.training import Example
 
 _MODEL_FILE, _LEXICON_FILE = "model.safetensors", "lexicon.json"
 
 
-def _annotate(tokens: list[Token], sentence: Sentence) -> None:
-    for token, tag in zip(tokens, sentence.xpos or sentence.upos or (), strict=False):
-        token.tag_ = tag or ""
-    for token, upos in zip(tokens, sentence.upos or (), strict=False):
-        token.pos_ = upos if upos in SPACY_UPOS else "X"  # spaCy refuses any other
-    for token, feats in zip(tokens, sentence.feats or (), strict=False):
-        token.set_morph(feats)
+def _words(doc: Doc) -> list[str]:
+    """Arrays, here and below, take a fraction of the time of spaCy's Token objects."""
+    return list(map(doc.vocab.strings.__getitem__, doc.to_array("ORTH").tolist()))
+
+
+def _text(doc: Doc, words: list[str]) -> str:
+    spaces = doc.to_array("SPACY").tolist()
+    return "".join([word + " " * space for word, space in zip(words, spaces, strict=True)])
+
+
+def _split(words: list[str], starts: list[int]) -> tuple[list[int], list[list[str]]]:
+    """The places of the words that are not whitespace, and those words by sentence."""
+    places = [place for place, word in enumerate(words) if not word.isspace()]
+    kept = [words[place] for place in places]
+    firsts = [0, *(bisect_left(places, start) for start in starts[1:]), len(places)]
+    return places, [kept[first:last] for first, last in pairwise(firsts)]
+
+
+def _annotate(doc: Doc, places: list[int], sentences: list[Sentence]) -> None:
+    """Gives the sentences' tags to the tokens at `places`. The others are whitespace."""
+
+    def fill(attribute: str, tags: list[str | None], for_space: str) -> None:
+        numbers = {tag: doc.vocab.strings.add(tag or "") for tag in {*tags, for_space}}
+        values = np.full(len(doc), numbers[for_space], np.uint64)
+        values[places] = np.fromiter(map(numbers.__getitem__, tags), np.uint64)
+        doc.from_array([attribute], values)
+
+    fill("TAG", [tag for s in sentences for tag in s.xpos or s.upos or [None] * len(s)], "_SP")
+    upos = [tag for sentence in sentences for tag in sentence.upos or ()]
+    if len(upos) == len(places):
+        fill("POS", [tag if tag in SPACY_UPOS else "X" for tag in upos], "SPACE")
+    feats = [tag for sentence in sentences for tag in sentence.feats or ()]
+    for place, features in zip(places, feats, strict=False):
+        doc[place].set_morph(features)
 
 
 class Component:
@@ -62,26 +90,26 @@ class Component:
             yield from batch
 
     def _tag(self, docs: list[Doc]) -> None:
-        sentences = list(chain.from_iterable(map(self._sentences, docs)))
-        tagged = self._tagger.tag_sentences([token.text for token in s] for s in sentences)
-        for tokens, sentence in zip(sentences, tagged, strict=True):
-            _annotate(tokens, sentence)
+        words = list(map(_words, docs))
+        splits = list(map(_split, words, self._sentence_starts(docs, words)))
+        tagged = self._tagger.tag_sentences(chain.from_iterable(lists for _, lists in splits))
+        for doc, (places, lists) in zip(docs, splits, strict=True):
+            _annotate(doc, places, list(islice(tagged, len(lists))))
 
-    def _sentences(self, doc: Doc) -> list[list[Token]]:
-        """The tokens for the model. Whitespace gets its tags here, as spaCy's taggers give them."""
-        tokens = []
-        for token in doc:
-            if token.is_space:
-                token.tag_, token.pos_ = "_SP", "SPACE"
+    def _sentence_starts(self, docs: list[Doc], words: list[list[str]]) -> Iterator[list[int]]:
+        """Each Doc's own, or else ours. Marking those would bind a parser that comes later."""
+        texts = [
+            "" if doc.has_annotation("SENT_START") else _text(doc, own) + "\n\n"
+            for doc, own in zip(docs, words, strict=True)
+        ]
+        spans = self._tagger._tokenizer.split("".join(texts))
+        found = spans.starts[spans.bounds[:-1]]
+        for doc, edges in zip(docs, pairwise(accumulate(map(len, texts), initial=0)), strict=True):
+            if edges[0] == edges[1]:
+                yield [sentence.start for sentence in doc.sents]
             else:
-                tokens.append(token)
-        if doc.has_annotation("SENT_START"):
-            starts = [sentence.start_char for sentence in doc.sents]
-        else:  # found for our own use: marking them would bind a parser that comes later
-            spans = self._tagger._tokenizer.split(doc.text)
-            starts = spans.starts[spans.bounds[:-1]].tolist()
-        firsts = [bisect_left(tokens, start, key=lambda token: token.idx) for start in starts[1:]]
-        return [tokens[first:last] for first, last in pairwise([0, *firsts, len(tokens)])]
+                offsets = found[slice(*found.searchsorted(edges))] - edges[0]
+                yield doc.to_array("IDX").astype(np.int64).searchsorted(offsets).tolist()
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         """For `nlp.evaluate`."""

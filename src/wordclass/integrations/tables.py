@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
 from typing import Any
+
+import numpy as np
 
 from wordclass.batch import COLUMNS
 from wordclass.document import Document, Sentence
@@ -32,16 +35,38 @@ def _numbered(items: Iterable[object]) -> Iterator[tuple[int, int, Sentence]]:
             )
 
 
-def _measures(sentence: Sentence, missing: list[None]) -> tuple[list[Any], list[Any], list[Any]]:
-    """What each Token's `confidence`, `start` and `end` would say, without making the Tokens."""
-    if not (batch := sentence._batch):
-        return missing, missing, missing
-    own = slice(*batch.bounds[sentence._number : sentence._number + 2])
-    confidences = memoryview(batch.confidences).cast("f")[own].tolist() or missing
-    if not batch.spans:
-        return confidences, missing, missing
-    starts, ends = batch.spans.starts[own], batch.spans.ends[own]
-    return confidences, (starts - sentence._origin).tolist(), (ends - sentence._origin).tolist()
+def _columns(rows: list[tuple[int, int, Sentence]]) -> list[list[Any]]:
+    """The columns of sentences from one batch: what their Tokens would say, without making any."""
+    documents, numbers, sentences = zip(*rows, strict=True)
+    counts = np.fromiter(map(len, sentences), np.int64)
+    confidences: list[Any]
+    starts: list[Any]
+    ends: list[Any]
+    confidences = starts = ends = [None] * int(counts.sum())
+    words = None
+    if batch := sentences[0]._batch:
+        firsts = np.array([batch.bounds[sentence._number] for sentence in sentences])
+        places = np.arange(len(starts)) + np.repeat(firsts - counts.cumsum() + counts, counts)
+        if batch.confidences:
+            confidences = np.frombuffer(batch.confidences, np.float32)[places].tolist()
+        if spans := batch.spans:
+            origins = np.repeat([sentence._origin for sentence in sentences], counts)
+            lefts, rights, text = spans.starts[places], spans.ends[places], spans.text
+            starts, ends = (lefts - origins).tolist(), (rights - origins).tolist()
+            words = [text[a:b] for a, b in zip(lefts.tolist(), rights.tolist(), strict=True)]
+    tags = (
+        list(chain.from_iterable(getattr(s, name) or [None] * len(s) for s in sentences))
+        for name in COLUMNS
+    )
+    return [
+        np.repeat(documents, counts).tolist(),
+        np.repeat(numbers, counts).tolist(),
+        words or [word for sentence in sentences for word in sentence.words],
+        *tags,
+        confidences,
+        starts,
+        ends,
+    ]
 
 
 def table(documents: Tabular | Iterable[Tabular]) -> dict[str, list[Any]]:
@@ -56,11 +81,7 @@ def table(documents: Tabular | Iterable[Tabular]) -> dict[str, list[Any]]:
     is_one = isinstance(documents, Sentence | str | bytes) or not isinstance(documents, Iterable)
     items: Any = [documents] if is_one else documents
     columns: list[list[Any]] = [[] for _ in _NAMES]
-    for document, number, sentence in _numbered(items):
-        count = len(sentence)
-        missing = [None] * count
-        tags = sentence.upos or missing, sentence.xpos or missing, sentence.feats or missing
-        cells = [document] * count, [number] * count, sentence.words, *tags
-        for column, more in zip(columns, (*cells, *_measures(sentence, missing)), strict=True):
+    for _, rows in groupby(_numbered(items), lambda row: id(row[2]._batch)):
+        for column, more in zip(columns, _columns(list(rows)), strict=True):
             column += more
     return dict(zip(_NAMES, columns, strict=True))
