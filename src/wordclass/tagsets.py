@@ -111,6 +111,11 @@ _WORDNET_OF_PENN = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
 _WORDNET_OF_UPOS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "AUX": "v", "ADJ": "a", "ADV": "r"}
 
 
+def check_name(tagset: str | None) -> None:
+    if tagset not in (None, *TAGSETS):
+        raise InputError(f"no tag set {tagset!r}. Choose from: {', '.join(TAGSETS)}")
+
+
 def describe(tag: str, tagset: str | None = None) -> tuple[str, str] | None:
     """A tag's meaning and an example, from `tagset` or else the first set that has the tag."""
     for glossary in (GLOSSARIES.get(tagset or "", {}), *GLOSSARIES.values()):
@@ -143,9 +148,8 @@ def tags_in(sentence: Sentence, tagset: str | None) -> list[str | None]:
             return sentence.xpos or missing
         case "universal12":
             return list(map(universal12, sentence.xpos or missing))
-        case "wordnet":
-            return list(map(wordnet, sentence.upos or missing, sentence.xpos or missing))
-    raise InputError(f"no tag set {tagset!r}. Choose from: {', '.join(TAGSETS)}")
+    check_name(tagset)
+    return list(map(wordnet, sentence.upos or missing, sentence.xpos or missing))
 
 
 def choose(sentence: Sentence, tagset: str | None) -> str:

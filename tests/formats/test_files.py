@@ -116,3 +116,19 @@ def test_the_limit_on_a_line(parsed, format):
 def test_the_limit_on_a_sentence(parsed, format, unit):
     with pytest.raises(InputError, match=r"line 1: the sentence .* limit of 100,000 words"):
         parsed("(" * (format == "penn") + unit * (LONGEST_SENTENCE + 5), format)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"separator": 3}, {"encoding": 8}, {"word_column": 1.5}, {"field": 2}, {"encodin": "ascii"}],
+)
+def test_a_wrong_option_gets_our_own_error(saved, options):
+    with pytest.raises((InputError, ArgumentTypeError)):
+        list(formats.read_corpus(saved("word\nGo", "a.csv"), **options))
+
+
+def test_neither_an_open_file_nor_an_empty_name_is_taken_for_paths(saved):
+    with saved("Go/VB").open() as file, pytest.raises(ArgumentTypeError, match="expected a path"):
+        formats.read(file)
+    with pytest.raises(InputError, match="name is empty"):
+        formats.read("")

@@ -1,4 +1,6 @@
+import nltk
 import pytest
+from nltk.corpus.reader import ChunkedCorpusReader, TaggedCorpusReader
 from nltk.tag import str2tuple
 
 from wordclass.document import Sentence
@@ -119,3 +121,16 @@ def test_a_no_break_space_stays_in_a_word_but_hides_no_token(pairs, written):
         pairs("a/DT\xa0dog/NN", "slash")
     with pytest.raises(InputError, match="cannot hold the no-break space"):
         written([Sentence(["a/DT\xa0dog"], xpos=["NN"])], "slash")
+
+
+def test_nltk_reads_the_same_from_the_pos_layout_and_from_what_we_write(
+    parsed, written, saved, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
+    text = "[ The/DT ferry/NN ]\ncost/VBD\n[ $/$ 2/CD ]\n./.\n\n[ 1/2/CD ]\n(/( sank/VBD )/) ./.\n"
+    sentences = parsed(text, "slash")
+    ours = [[(token.text, token.xpos) for token in sentence] for sentence in sentences]
+    chunked = ChunkedCorpusReader(str(tmp_path), [saved(text).name])
+    assert list(chunked.tagged_words()) == ours[0] + ours[1]
+    flat = TaggedCorpusReader(str(tmp_path), [saved(written(sentences, "slash")).name])
+    assert list(flat.tagged_sents()) == ours

@@ -114,7 +114,7 @@ def _named(models: Iterable[Model] | Mapping[str, Model]) -> Mapping[str, Model]
             models[name if names.count(name) == 1 else f"{name} ({number})"] = model
     if not models:
         raise InputError("there are no models to compare")
-    return models
+    return {str(name): model for name, model in models.items()}
 
 
 def _name(model: Model, number: int) -> str:

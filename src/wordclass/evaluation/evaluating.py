@@ -40,8 +40,7 @@ def evaluate(
         format: the corpus's format, where its extension does not name it.
         options: how to read the corpus, as for `read`: `encoding`, `input_tags` and so on.
     """
-    if tagset not in (None, *tagsets.TAGSETS):
-        raise InputError(f"no tag set {tagset!r}. Choose from: {', '.join(tagsets.TAGSETS)}")
+    tagsets.check_name(tagset)
     if isinstance(tagger, str | os.PathLike):
         tagger = load(tagger)
     name, gold = _gold(corpus, format, options)

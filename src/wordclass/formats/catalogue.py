@@ -2,7 +2,9 @@
 
 import warnings
 from collections.abc import Iterable
+from io import IOBase
 from pathlib import Path
+from typing import Any
 
 from wordclass import files
 from wordclass.errors import InputError
@@ -87,12 +89,20 @@ def _files_in(folder: Path, format: str | None, assume_text: bool) -> list[Path]
     return fitting or found
 
 
+def listed(given: Any) -> Iterable[Any]:
+    """One item or several. An open file counts as one: its lines are not paths."""
+    one = isinstance(given, str | bytes | IOBase) or not isinstance(given, Iterable)
+    return [given] if one else given
+
+
 def expand(
     paths: PathLike | Iterable[PathLike], format: str | None = None, *, assume_text: bool = False
 ) -> list[Path]:
     """Each file, and each folder's files in order: those whose extension fits, if any does."""
     expanded = []
-    for given in [paths] if isinstance(paths, str) or not isinstance(paths, Iterable) else paths:
+    for given in listed(paths):
+        if given == "":  # as an unset variable gives; Path would take it for the current folder
+            raise InputError("a file's name is empty")
         with files.reading(given) as path:
             if str(path) != STANDARD:
                 path.stat()  # a missing file is reported before any work on the others

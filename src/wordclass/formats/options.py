@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
-from wordclass.errors import InputError
-from wordclass.tagsets import TAGSETS
+from wordclass import tagsets
+from wordclass.errors import ArgumentTypeError, InputError
 
 
 def _check_separator(separator: str | None) -> None:
     if separator is not None and (
-        len(separator) != 1 or separator.isalnum() or separator.isspace()
+        not isinstance(separator, str)
+        or len(separator) != 1
+        or separator.isalnum()
+        or separator.isspace()
     ):
         raise InputError(f"the separator must be one symbol, such as / or _, not {separator!r}")
 
@@ -26,7 +29,11 @@ class Reading:
     def __post_init__(self) -> None:
         if self.input_tags not in ("upos", "xpos"):
             raise InputError(f"input_tags must be 'upos' or 'xpos', not {self.input_tags!r}")
+        if not isinstance(self.field, str | None):
+            raise ArgumentTypeError(f"field must be a name, not {self.field!r}")
         for column in (self.word_column, self.tag_column):
+            if not isinstance(column, int | str | None):
+                raise ArgumentTypeError(f"a column is a name or a whole number, not {column!r}")
             if isinstance(column, int) and column < 1:
                 raise InputError(f"columns count from 1, so there is no column {column}")
         _check_separator(self.separator)
@@ -38,6 +45,5 @@ class Writing:
     separator: str | None = None
 
     def __post_init__(self) -> None:
-        if self.tagset not in (None, *TAGSETS):
-            raise InputError(f"no tag set {self.tagset!r}. Choose from: {', '.join(TAGSETS)}")
+        tagsets.check_name(self.tagset)
         _check_separator(self.separator)

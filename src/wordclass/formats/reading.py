@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import fields
 from importlib import import_module
 from itertools import chain
 from os import PathLike as OsPathLike
@@ -12,7 +13,7 @@ from wordclass.document import Sentence
 from wordclass.errors import ArgumentTypeError, InputError
 from wordclass.files import PathLike
 from wordclass.formats import prose
-from wordclass.formats.catalogue import RAW, RECORDS, expand, input_format
+from wordclass.formats.catalogue import RAW, RECORDS, expand, input_format, listed
 from wordclass.formats.items import Record, flattened
 from wordclass.formats.notes import annotate
 from wordclass.formats.options import Reading
@@ -117,10 +118,10 @@ def read(
 
 def read_corpus(corpus: Corpus, format: str | None = None, **options: Any) -> Iterator[Sentence]:
     """Like `read`, for a tagged corpus: it takes Sentences too, and never assumes raw text."""
+    for name in options.keys() - {option.name for option in fields(Reading)}:
+        raise ArgumentTypeError(f"there is no keyword {name!r}")
     reading = Reading(**options)
-    items: Iterator[Any] = iter(
-        corpus if isinstance(corpus, Iterable) and not isinstance(corpus, str) else [corpus]
-    )
+    items = iter(listed(corpus))
     for first in items:
         if isinstance(first, str | OsPathLike):
             return _read_files([first, *items], format, reading, assume_text=False)

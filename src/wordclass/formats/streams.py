@@ -36,7 +36,7 @@ def excerpt(text: str) -> str:
 def _decoder(encoding: str | None) -> io.IncrementalNewlineDecoder:
     try:
         "".encode(encoding or "utf-8")  # also refuses codecs that are not for text
-    except LookupError:
+    except (LookupError, TypeError, ValueError):
         raise InputError(f"no encoding {encoding!r}. Try utf-8, utf-16 or cp1252") from None
     return io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding or "utf-8")(), True)
 
