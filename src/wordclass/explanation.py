@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wordclass.batch import COLUMNS
-from wordclass.document import Alternative, Token, ranked
+from wordclass.batch import COLUMNS, Label
+from wordclass.document import Alternative, Sentence, Token, ranked
 from wordclass.engine import decoding, features
 from wordclass.engine.model import Model
 from wordclass.engine.reference import EDGE_ROWS
@@ -40,10 +41,10 @@ class Explanation:
     alternatives: list[Alternative]  # the most probable labels, best first
     margin: float  # the lead of the chosen label's score over the rival's
     positions: list[Contribution]
-    features: list[Contribution]  # the sparse ones, largest first; they are part of `positions`
-    rest: float  # of the margin, what no position explains: the bias, and any interactions
+    transitions: list[Contribution]  # of the two neighbours' tags, in a model of tag sequences
+    features: list[Contribution]  # those that act linearly, largest first; part of `positions`
+    rest: float  # of the margin, what those two leave: the bias, and any interactions
     exact: bool  # whether `positions` are the model's own terms, or an estimate
-    sequence: bool  # whether the neighbours' tags count too, beside these scores
     neighbours: list[tuple[str, float]]  # the nearest words in the embedding, with their cosines
 
     def __str__(self) -> str:
@@ -55,12 +56,11 @@ class Explanation:
             how = "exact" if self.exact else "an estimate: the lead that is lost without the word"
             lines += ["", f"Its lead over {_named(self.rival)} is {self.margin:+.2f} ({how}):"]
             lines += map(_row, self.positions)
+            lines += (f"{_row(part)} (the tag; exact)" for part in self.transitions)
             rest = "the bias" if self.exact else "the bias, and words acting together"
             lines.append(f"  {self.rest:+7.2f}      {rest}")
-            if self.sequence:
-                lines.append("The neighbours' tags count too, and only the probabilities show it.")
         if self.features:
-            lines += ["", "The largest sparse features (exact):"]
+            lines += ["", "The largest features that act linearly (exact):"]
             lines += map(_row, self.features[:_SHOWN_FEATURES])
         if self.neighbours:
             near = ", ".join(f"{word} {cosine:.2f}" for word, cosine in self.neighbours)
@@ -68,7 +68,7 @@ class Explanation:
         return "\n".join(map(visible, lines))
 
 
-def _named(label: Alternative) -> str:
+def _named(label: Label | Alternative) -> str:
     return " ".join(tag for tag in label[:3] if tag and tag != "_")
 
 
@@ -78,37 +78,19 @@ def _row(part: Contribution) -> str:
 
 def explain(runner: Runner, token: Token) -> Explanation:
     model, words, index = runner.model, token._sentence.words, token._index
-    layout, shape = model.layout, model.layout.architecture
     rows, kinds = runner.rows(words)
     scores = runner.scores(rows, kinds)
     probabilities = decoding.marginals(scores, runner.transitions)[index]
-    chosen = model.labels.index(
-        tuple(getattr(token, name) if name in model.columns else None for name in COLUMNS)
-    )
+    chosen = _label_of(model, token)
     order = np.argsort(-probabilities, kind="stable").tolist()
     rival = next((i for i in order if i != chosen and probabilities[i] > 0), chosen)
-    margin = float(scores[index, chosen] - scores[index, rival])
-
-    reach = layout.window // 2
-    if layout.second:
-        reach += shape.second_window // 2 * shape.second_stride
-    positions = []
-    for at in range(index - reach, index + reach + 1) if rival != chosen else ():
-        if not layout.hidden:
-            row = rows[_row_number(at, len(words))].reshape(layout.window, -1)[at - index + reach]
-            weight = (int(row[chosen]) - int(row[rival])) * model.steps[1] * model.sharpness[0]
-        elif 0 <= at < len(words):
-            first = max(0, index - reach)
-            near = np.r_[
-                :EDGE_ROWS, EDGE_ROWS + first : EDGE_ROWS + min(len(words), index + reach + 1)
-            ]
-            without = rows[near]
-            without[EDGE_ROWS + at - first] = 0
-            left = runner.scores(without, kinds[near])[index - first]
-            weight = margin - float(left[chosen] - left[rival])
-        else:
-            continue
-        positions.append(Contribution(at - index, _word_at(words, at), weight))
+    contest = _Contest(runner, token._sentence, index, chosen, rival)
+    margin = contest.lead(scores[index])
+    positions, transitions, parts = [], [], []
+    if rival != chosen:
+        hidden = model.layout.hidden
+        positions = contest.occluded(rows, kinds, margin) if hidden else contest.terms(rows)
+        transitions, parts = contest.transitions(), contest.features()
 
     def alternative(label: int) -> Alternative:
         return Alternative(*model.labels[label], float(probabilities[label]))
@@ -118,14 +100,89 @@ def explain(runner: Runner, token: Token) -> Explanation:
         chosen=alternative(chosen),
         rival=alternative(rival) if rival != chosen else None,
         alternatives=ranked(model.labels, probabilities.tolist(), _SHOWN),
-        margin=margin,
+        margin=margin + sum(part.weight for part in transitions),
         positions=positions,
-        features=_sparse_features(model, words, index, chosen, rival),
+        transitions=transitions,
+        features=parts,
         rest=margin - sum(part.weight for part in positions),
-        exact=not layout.hidden,
-        sequence=runner.transitions is not None,
+        exact=not model.layout.hidden,
         neighbours=_neighbours(model, token.text),
     )
+
+
+def _label_of(model: Model, token: Token) -> int:
+    return model.labels.index(
+        tuple(getattr(token, name) if name in model.columns else None for name in COLUMNS)
+    )
+
+
+@dataclass
+class _Contest:
+    """Two labels of one word, and the ways to share out the first one's lead."""
+
+    runner: Runner
+    sentence: Sentence
+    index: int
+    chosen: int
+    rival: int
+
+    def lead(self, scores: NDArray[np.generic]) -> float:
+        return float(scores[self.chosen]) - float(scores[self.rival])
+
+    def terms(self, rows: NDArray[np.int16]) -> list[Contribution]:
+        """Without hidden layers, the scores are a sum of one block from each place."""
+        model, words = self.runner.model, self.sentence.words
+        window, found = model.layout.window, []
+        for place, offset in enumerate(_offsets(window)):
+            at = self.index + offset
+            block = rows[_row_number(at, len(words))].reshape(window, -1)[place]
+            weight = self.lead(block) * model.steps[1] * model.sharpness[0]
+            found.append(Contribution(offset, _word_at(words, at), weight))
+        return found
+
+    def occluded(
+        self, rows: NDArray[np.int16], kinds: NDArray[np.int32], margin: float
+    ) -> list[Contribution]:
+        """For each word in reach, the lead that is lost when it adds nothing to any window."""
+        layout, words = self.runner.model.layout, self.sentence.words
+        reach = layout.window // 2
+        if layout.second:
+            reach += layout.architecture.second_window // 2 * layout.architecture.second_stride
+        first, last = max(0, self.index - reach), min(len(words), self.index + reach + 1)
+        near, found = np.r_[:EDGE_ROWS, EDGE_ROWS + first : EDGE_ROWS + last], []
+        for at in range(first, last):
+            without = rows[near]
+            without[EDGE_ROWS + at - first] = 0
+            left = self.lead(self.runner.scores(without, kinds[near])[self.index - first])
+            found.append(Contribution(at - self.index, words[at], margin - left))
+        return found
+
+    def transitions(self) -> list[Contribution]:
+        if self.runner.transitions is None:
+            return []
+        model, scores, found = self.runner.model, self.runner.transitions.scores, []
+        for offset, links, edge in ((-1, scores[:-2], scores[-2]), (1, scores[:-2].T, scores[-1])):
+            if 0 <= (at := self.index + offset) < len(self.sentence):
+                label = _label_of(model, self.sentence[at])
+                name, own = _named(model.labels[label]), links[label]
+            else:
+                name, own = _word_at(self.sentence.words, at), edge
+            found.append(Contribution(offset, name, self.lead(own)))
+        return found
+
+    def features(self) -> list[Contribution]:
+        model, words, found = self.runner.model, self.sentence.words, []
+        window = model.layout.direct_window
+        for place, offset in enumerate(_offsets(window)):
+            if 0 <= self.index + offset < len(words):
+                for name, row in _linear_features(model, words[self.index + offset]):
+                    if weight := self.lead(row.reshape(window, -1)[place]) * model.sharpness[0]:
+                        found.append(Contribution(offset, name, weight))
+        return sorted(found, key=lambda part: -abs(part.weight))
+
+
+def _offsets(window: int) -> range:
+    return range(-(window // 2), window - window // 2)
 
 
 def _row_number(at: int, length: int) -> int:
@@ -136,23 +193,23 @@ def _word_at(words: list[str], at: int) -> str:
     return "<s>" if at < 0 else "</s>" if at >= len(words) else words[at]
 
 
-def _sparse_features(
-    model: Model, words: list[str], index: int, chosen: int, rival: int
-) -> list[Contribution]:
-    layout, found = model.layout, []
-    if "sparse" not in layout.tables or chosen == rival:
-        return []
-    columns, reach = layout.columns("sparse"), layout.direct_window // 2
-    for at in range(max(0, index - reach), min(len(words), index + reach + 1)):
-        keys = features.extract([words[at]]).keys[0, columns]
-        rows = features.rows_of(model.arrays["sparse.keys"], keys)
-        for name, row in zip(features.describe(words[at])[columns], rows.tolist(), strict=True):
-            block = model.arrays["sparse.values"][row].reshape(layout.direct_window, -1)
-            lead = int(block[at - index + reach, chosen]) - int(block[at - index + reach, rival])
-            weight = lead * float(model.arrays["sparse.scales"][row]) * model.sharpness[0]
-            if weight:
-                found.append(Contribution(at - index, name if row else "a rare word", weight))
-    return sorted(found, key=lambda part: -abs(part.weight))
+def _linear_features(model: Model, word: str) -> Iterator[tuple[str, NDArray[np.float32]]]:
+    """What each feature adds to the scores at each place, where no non-linearity is in between."""
+    layout = model.layout
+    projections = {}
+    if list(layout.layers) == ["projection"]:  # a bilinear model
+        edges = np.cumsum(list(layout.embeddings.values()))
+        blocks = np.split(model.dequantised("projection"), edges, axis=1)
+        projections = dict(zip(layout.embeddings, blocks, strict=False))
+    keys, names = features.extract([word]).keys[0], features.describe(word)
+    for table in (name for name in layout.tables if name == "sparse" or name in projections):
+        columns = layout.columns(table)
+        rows = features.rows_of(model.arrays[f"{table}.keys"], keys[columns])
+        for name, row in zip(names[columns], rows.tolist(), strict=True):
+            own = model.arrays[f"{table}.values"][row] * model.arrays[f"{table}.scales"][row]
+            name = name if row else f"{name} (unknown)"
+            name = f"{name} (its vector)" if table == "vectors" else name
+            yield name, projections[table] @ own if table in projections else own
 
 
 def _neighbours(model: Model, word: str) -> list[tuple[str, float]]:

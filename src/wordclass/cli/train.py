@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from wordclass.cli import options, training_options
 from wordclass.files import as_path
+from wordclass.formats import expand
 from wordclass.training.api import train
 from wordclass.training.settings import PRESETS
 
@@ -27,12 +28,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--checkpoint",
         metavar="FILE",
-        help="where an interrupted run resumes from; removed at the end (default: MODEL.checkpoint)",
+        help="what an interrupted run resumes from; removed at the end (default: MODEL.checkpoint)",
     )
 
 
 def run(arguments: Namespace) -> None:
-    inputs = [*arguments.files, *(arguments.dev or ()), arguments.vectors, arguments.config]
+    corpora = expand([*arguments.files, *(arguments.dev or ())], arguments.format)
+    inputs = [*map(str, corpora), arguments.vectors, arguments.config, arguments.about]
     training_options.check_output(arguments.output, inputs)
     checkpoint = as_path(arguments.checkpoint or f"{arguments.output}.checkpoint")
     passed = (

@@ -1,4 +1,4 @@
-"""Flags that `train`, `distill` and `compare` share."""
+"""Flags that `train`, `pretrain`, `distill` and `compare` share."""
 
 from __future__ import annotations
 
@@ -43,6 +43,16 @@ def settings(arguments: Namespace) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value is not None}
 
 
+def add_running(parser: ArgumentParser, device: str) -> None:
+    parser.add_argument(
+        "--seed", type=int, default=1, metavar="N", help="the random seed (default: 1)"
+    )
+    parser.add_argument(
+        "--device", default=device, help=f"cpu, cuda, or auto for a GPU if any (default: {device})"
+    )
+    parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
+
+
 def add_training(parser: ArgumentParser, device: str) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="tagged corpora: files or folders")
     parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the model to write")
@@ -62,17 +72,11 @@ def add_training(parser: ArgumentParser, device: str) -> None:
         help="how the model will split raw text (default: generic, or that of --init)",
     )
     parser.add_argument(
-        "--seed", type=int, default=1, metavar="N", help="the random seed (default: 1)"
-    )
-    parser.add_argument(
-        "--device", default=device, help=f"cpu, cuda, or auto for a GPU if any (default: {device})"
-    )
-    parser.add_argument(
         "--about",
         metavar="FILE",
         help="a text for the model's card: the data's credits and licence",
     )
-    parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
+    add_running(parser, device)
     options.add_reading(parser)
     add_settings(parser)
 

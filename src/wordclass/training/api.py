@@ -34,9 +34,12 @@ def command_line(verb: str, files: list[str], flags: Mapping[str, Any]) -> str:
     """For the card. Files go by name alone, so that a model does not tell where they lay."""
     words = ["wordclass", verb, *files]
     for name, value in flags.items():
-        if value not in (None, [], ""):
+        if value not in (None, ""):
             listed = value if isinstance(value, list | tuple) else [value]
-            words += [f"--{name.replace('_', '-')}", ",".join(map(str, listed)) or "0"]
+            if name == "columns" or not any(isinstance(item, str) for item in listed):
+                listed = [",".join(map(str, listed)) or "0"]  # only files repeat their flag
+            for item in listed:
+                words += [f"--{name.replace('_', '-')}", item]
     return shlex.join(words)
 
 
@@ -115,7 +118,7 @@ def train(
     tagged = read_tagged(corpus, format, options)
     held = None if dev is None else read_tagged(dev, format, options)
     kept = choose_columns(columns, tagged, earlier.columns if earlier else ())
-    training, tuning = training_and_dev(tagged, held)
+    training, tuning = training_and_dev(tagged, held, kept)
 
     from wordclass.training.adapting import inherited_labels
     from wordclass.training.fitting import Run
@@ -124,11 +127,12 @@ def train(
 
     frozen = None
     if vectors is not None:
-        frozen = load_vectors(vectors, {word.lower() for s in tagged.sentences for word in s.words})
+        wanted = {word.lower() for s in tagged.sentences for word in s.words}
+        frozen = load_vectors(vectors, wanted, options.get("encoding"))
     elif earlier and "vectors" in earlier.layout.tables:
         frozen = Vectors.within(earlier, "vectors")
     flags = {
-        "dev": held and held.names,
+        "dev": (held and held.names) or None,
         "preset": None if earlier else preset,
         "init": _name(init),
         "vectors": _name(vectors),

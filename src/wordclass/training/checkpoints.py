@@ -51,7 +51,7 @@ def read_notes(path: Path) -> dict[str, Any]:
 def restore(
     path: Path, weights: Mapping[str, torch.Tensor], optimizers: Sequence[torch.optim.Optimizer]
 ) -> dict[str, Any]:
-    """Fills `weights` and `optimizers` in place, and returns the notes that were saved with them."""
+    """Fills `weights` and `optimizers` in place, and returns the notes saved with them."""
     notes = read_notes(path)
     states: list[dict[int, dict[str, torch.Tensor]]] = [{} for _ in optimizers]
     with safe_open(path, "pt") as file, torch.no_grad():

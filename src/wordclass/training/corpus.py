@@ -8,10 +8,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from wordclass.batch import COLUMNS
-from wordclass.document import Sentence, sentence_from
+from wordclass.document import Sentence, Tags, sentence_from
 from wordclass.errors import InputError
 from wordclass.formats import expand, read_corpus
 from wordclass.formats.reading import Corpus
+from wordclass.training.labels import tags_of
 
 _HELD_OUT = 10  # one block of sentences in this many
 _BLOCK = 20  # sentences; neighbours share their rare words, so they stay together
@@ -20,29 +21,40 @@ _BLOCK = 20  # sentences; neighbours share their rare words, so they stay togeth
 class Tagged(NamedTuple):
     sentences: list[Sentence]
     names: list[str]  # of its files, for messages and the card
+    featureless: list[Sentence]  # those with only "_" in FEATS, in files that have features
 
     def __str__(self) -> str:
         return ", ".join(self.names[:3]) + ", ..." * (len(self.names) > 3) or "the corpus"
 
 
-def _bare(sentences: Iterable[Sentence]) -> list[Sentence]:
+def _tags(tags: Tags | None) -> Tags | None:
+    for tag in set(tags or ()):
+        if tag and not set(tag).isdisjoint("\t\r\n"):
+            raise InputError(f"the tag {tag!r} holds a tab or a line break. Take it out")
+    return tags and [None if tag in ("", "_") else tag for tag in tags]
+
+
+def _add(tagged: Tagged, sentences: Iterable[Sentence]) -> None:
     """One file's words and tags. "_" is a value of FEATS, unless the file has no other."""
-    bare = [sentence_from(s.words, s.upos, s.xpos, s.feats) for s in sentences if s.words]
-    if not any(feats not in (None, "_") for s in bare for feats in s.feats or ()):
-        for sentence in bare:
-            sentence._feats = None
-    return bare
+    given = [sentence for sentence in sentences if sentence.words]
+    featured = any(any(_tags(sentence.feats) or ()) for sentence in given)
+    for s in given:
+        feats = ["_" if tag == "" else tag for tag in s.feats] if featured and s.feats else None
+        tagged.sentences.append(sentence_from(s.words, _tags(s.upos), _tags(s.xpos), feats))
+        if featured and feats is None and s._source:
+            tagged.featureless.append(tagged.sentences[-1])
 
 
 def read_tagged(corpus: Corpus, format: str | None, options: dict[str, Any]) -> Tagged:
     one = isinstance(corpus, str) or not isinstance(corpus, Iterable)
     items: list[Any] = [corpus] if one else list(corpus)  # type: ignore[arg-type]
+    tagged = Tagged([], [], [])
     if items and isinstance(items[0], str | os.PathLike):
-        paths = expand(items, format, assume_text=False)
-        sentences = [s for path in paths for s in _bare(read_corpus(path, format, **options))]
-        tagged = Tagged(sentences, [path.name for path in paths])
+        for path in expand(items, format, assume_text=False):
+            tagged.names.append(path.name)
+            _add(tagged, read_corpus(path, format, **options))
     else:
-        tagged = Tagged(_bare(read_corpus(items)), [])
+        _add(tagged, read_corpus(items))
     if not tagged.sentences:
         raise InputError(f"{tagged} has no sentences")
     if not labelled(tagged.sentences):
@@ -72,7 +84,17 @@ def choose_columns(
             raise InputError(f"{corpus} has no tags in {' or '.join(names)}")
         for name in set(names) - set(present):
             warnings.warn(f"{corpus} has no {name.upper()}, so it is left out", stacklevel=3)
-    return tuple(name for name in COLUMNS if name in names and name in present)
+    kept = tuple(name for name in COLUMNS if name in names and name in present)
+    if not inherited and not any(
+        tags.count(None) == len(COLUMNS) - len(kept)
+        for sentence in corpus.sentences
+        for tags in tags_of(sentence, kept)
+    ):
+        raise InputError(
+            f"no word of {corpus} has {' and '.join(kept).upper()} together, so nothing shows "
+            "which tags belong together. Choose one with --columns"
+        )
+    return kept
 
 
 def hold_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
@@ -84,11 +106,18 @@ def hold_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]
     return parts
 
 
-def training_and_dev(corpus: Tagged, dev: Tagged | None) -> tuple[list[Sentence], list[Sentence]]:
+def training_and_dev(
+    corpus: Tagged, dev: Tagged | None, columns: Sequence[str] = ()
+) -> tuple[list[Sentence], list[Sentence]]:
+    """The two parts of a run that trains on `columns`."""
+    if "feats" in columns:
+        for sentence in corpus.featureless + (dev.featureless if dev else []):
+            sentence._feats = ["_"] * len(sentence)
     if dev:
         return corpus.sentences, dev.sentences
     training, held = hold_out(corpus.sentences)
-    if labelled(held) == labelled(training):
+    trained, scored = (set(labelled(part)) & set(columns or COLUMNS) for part in (training, held))
+    if scored and scored <= trained:
         return training, held
     warnings.warn(
         f"{corpus} has too few tagged sentences to hold some out, so its dev scores are of the "

@@ -16,9 +16,9 @@ from wordclass.document import Sentence
 from wordclass.engine import features
 from wordclass.engine.encoder import row_limit
 from wordclass.engine.model import LARGEST_WEIGHT, SEVERAL, UNLABELLED, Arrays, Model, quantised
-from wordclass.errors import InputError
 from wordclass.training.examples import Examples, Gold, Sampler
 from wordclass.training.network import Network
+from wordclass.training.optimizers import DivergenceError
 from wordclass.training.vocabulary import Vocabulary, extract_all
 
 _HEADROOM = 2  # an unseen word's row may be this much larger than any that was measured
@@ -29,7 +29,7 @@ _STRAY_SHARE = 0.02  # of a punctuation label's tokens, the words that may be me
 def _array(tensor: Tensor) -> NDArray[np.float32]:
     array: NDArray[np.float32] = tensor.detach().cpu().float().numpy().copy()
     if not (np.abs(array) < 1e6).all():
-        raise InputError("training diverged: lower learning_rate")
+        raise DivergenceError
     return array
 
 
@@ -87,7 +87,7 @@ def punctuation_of(
 def seen_words(
     sentences: Sequence[Sentence], labels: Sequence[Label], earlier: Model | None
 ) -> Arrays:
-    """For each gold word and column: a label that has the word's one tag, or that it had several."""
+    """For each gold word and column: a label with the word's one tag, or that it had several."""
     found = {
         (word, column, tag)
         for s in sentences

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import torch
 
+from wordclass.batch import COLUMNS
 from wordclass.document import Sentence
 from wordclass.engine import features
 from wordclass.engine.architecture import Layout
@@ -20,10 +21,11 @@ from wordclass.engine.model import FORMAT_VERSION, Model
 from wordclass.tagger import Tagger
 from wordclass.training import adapting, export
 from wordclass.training.examples import Examples, Gold, Sampler, Soft, bounds_of
-from wordclass.training.hardware import limited_threads
-from wordclass.training.labels import LabelSet
+from wordclass.training.hardware import isolated
+from wordclass.training.labels import LabelSet, tags_of
 from wordclass.training.loop import Loop, described
 from wordclass.training.network import Network
+from wordclass.training.optimizers import DivergenceError
 from wordclass.training.settings import Settings
 from wordclass.training.validation import Dev
 from wordclass.training.vectors import Vectors
@@ -37,28 +39,17 @@ _ADAPTING_RATE = 0.25  # of the usual one
 _WORDS_A_THREAD = 2500  # of a minibatch; on fewer, threads only wait for each other
 
 
-def suited(settings: Settings, words: int, adapts: bool) -> Settings:
+def suited(settings: Settings, words: int, adapts: bool, taught: bool) -> Settings:
     """Fills in the settings that were left to suit the corpus."""
     rate = _LEARNING_RATES[settings.optimizer] * (_ADAPTING_RATE if adapts else 1)
-    epochs = 10 if adapts else np.clip(round(25 * (30_000 / words) ** 0.4), 6, 30)
+    usual = 25 if taught else 18  # on 30,000 words; a teacher's soft labels overfit later
+    epochs = 10 if adapts else np.clip(round(usual * (30_000 / words) ** 0.4), 6, 30)
     return replace(
         settings,
         learning_rate=settings.learning_rate or rate,
         epochs=settings.epochs or int(epochs),
         batch_size=settings.batch_size or int(np.clip(2 * words**0.5, 1, 4000)),
     )
-
-
-@contextmanager
-def _isolated(seed: int, settings: Settings, device: torch.device) -> Iterator[None]:
-    """Leaves PyTorch's random state and thread count as the caller had them."""
-    with (
-        torch.random.fork_rng([device] if device.type == "cuda" else []),
-        torch.enable_grad(),
-        limited_threads(max(1, settings.batch_size // _WORDS_A_THREAD)),
-    ):
-        torch.manual_seed(seed)
-        yield
 
 
 @dataclass
@@ -84,7 +75,7 @@ class Run:
         closing = self._examples(self.finish_on, forms) if self.finish_on else self._gold
         taught = [self._taught(forms)] if self.taught else []
         words = np.concatenate([own.words for own in (self._gold, *taught)])
-        self.settings = settings = suited(self.settings, len(words), self.init is not None)
+        self.settings = settings = suited(self.settings, len(words), bool(self.init), bool(taught))
         dev = Dev(self.dev, self.labels, forms)
         recased = forms.recased() if settings.case_noise else None
         size = self.vectors.values.shape[1] if self.vectors else 0
@@ -97,7 +88,7 @@ class Run:
         self._vocabulary = vocabulary = Vocabulary(
             spellings, counts, layout, settings.min_count, inherited
         )
-        with _isolated(self.seed, settings, self.device):
+        with self._isolated():
             network = Network(
                 layout, settings, {n: len(t.keys) for n, t in vocabulary.tables.items()}
             )
@@ -123,9 +114,18 @@ class Run:
 
     def fit(self) -> Tagger:
         loop = self.prepare()
-        with _isolated(self.seed, self.settings, self.device):
-            loop.run()
-            return self.export(loop)
+        with self._isolated():
+            try:
+                loop.run()
+                return self.export(loop)
+            except DivergenceError:
+                if self.checkpoint:  # it would only stand in the way of a run with a lower rate
+                    self.checkpoint.unlink(missing_ok=True)
+                raise
+
+    def _isolated(self) -> AbstractContextManager[None]:
+        threads = max(1, self.settings.batch_size // _WORDS_A_THREAD)
+        return isolated(self.seed, self.device, threads)
 
     def _examples(self, sentences: Sequence[Sentence], forms: Forms) -> Examples:
         words = forms.number(sentence.words for sentence in sentences)
@@ -179,10 +179,9 @@ class Run:
             "card": {},
         }
         tagged = Tagger(Model(description, arrays)).tag_sentences(s.words for s in self.dev)
-        batches = {id(s._batch): s._batch for s in tagged}.values()
-        scores = loop.dev.accuracy(
-            np.frombuffer(b"".join(b.labels for b in batches if b), np.uint16)
-        )
+        numbers = {label: number for number, label in enumerate(labels)}
+        given = [numbers[label] for sentence in tagged for label in tags_of(sentence, COLUMNS)]
+        scores = loop.dev.accuracy(np.array(given))
         unrounded = loop.dev.score(network, loop.sampler, sharpness[0])
         settings = {
             k: v for k, v in asdict(self.settings).items() if k not in self.settings.architecture()

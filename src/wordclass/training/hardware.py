@@ -15,8 +15,8 @@ def pick_device(name: str) -> torch.device:
     try:
         device = torch.device(name)
         torch.zeros(1, device=device).cpu()
-    except (RuntimeError, AssertionError, ImportError) as error:
-        reason = str(error).splitlines()[0]
+    except (RuntimeError, AssertionError, ImportError, TypeError) as error:
+        reason = str(error).partition("\n")[0][:200]
         raise InputError(f"cannot use the device {name!r} ({reason}). Try --device cpu") from None
     return device
 
@@ -37,3 +37,22 @@ def limited_threads(count: int) -> Iterator[None]:
         yield
     finally:
         torch.set_num_threads(before)
+
+
+@contextmanager
+def isolated(seed: int, device: torch.device, threads: int) -> Iterator[None]:
+    """Seeds PyTorch, and leaves its random state and thread count as the caller had them."""
+    with (
+        torch.random.fork_rng([device] if device.type == "cuda" else []),
+        torch.enable_grad(),
+        limited_threads(threads),
+    ):
+        seed_torch(seed, device)
+        yield
+
+
+def seed_torch(seed: int, device: torch.device) -> None:
+    if device.type == "cpu":
+        torch.default_generator.manual_seed(seed)  # torch.manual_seed visits every kind of device
+    else:
+        torch.manual_seed(seed)

@@ -32,7 +32,7 @@ class LabelSet:
     def collect(
         cls, sentences: Iterable[Sentence], columns: Sequence[str], known: Sequence[Label] = ()
     ) -> LabelSet:
-        """`known`, then the tuples seen. A partial one becomes a label only if no fuller one fits."""
+        """`known`, then the tuples seen. A partial one is a label only if no fuller one fits."""
         seen = {tags for sentence in sentences for tags in tags_of(sentence, columns)}
         labels = list(known)
         complete = set(known)

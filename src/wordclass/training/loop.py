@@ -1,4 +1,4 @@
-"""The one training loop: minibatch gradient descent, with a dev score and a checkpoint each epoch."""
+"""The one training loop: minibatch gradient descent, with dev scores and checkpoints."""
 
 from __future__ import annotations
 
@@ -19,12 +19,15 @@ from tqdm import tqdm
 from wordclass.errors import InputError
 from wordclass.training import checkpoints, losses
 from wordclass.training.examples import Examples, Minibatch, Sampler
+from wordclass.training.hardware import seed_torch
 from wordclass.training.network import Network
-from wordclass.training.optimizers import optimizers_for
+from wordclass.training.optimizers import optimizers_for, take_step
+from wordclass.training.progress import progress_bar
 from wordclass.training.settings import Settings
 from wordclass.training.validation import Dev
 
 _WARM_UP = 0.05
+_SPARSE_PACE = 0.4  # else it learns the corpus by heart before the hidden layers have started
 _REVISED_SHARE = 0.22  # the least confident tokens, on which the second stage trains
 _SECONDS_BETWEEN_SAVES = 300
 
@@ -35,7 +38,10 @@ def loss_of(network: Network, batch: Minibatch, settings: Settings) -> Tensor:
 
     def word_loss(scores: Tensor, tokens: Tensor | slice) -> Tensor:
         if isinstance(targets, Tensor):
-            return losses.WORD_LOSSES[settings.loss](scores, targets[tokens])
+            loss = losses.WORD_LOSSES[settings.loss](scores, targets[tokens])
+            if settings.smoothing:
+                loss = loss.lerp(losses.evenness(scores, targets[tokens]), settings.smoothing)
+            return loss
         return losses.soft_cross_entropy(scores, targets[0][tokens], targets[1][tokens])
 
     if network.transitions is not None:
@@ -79,8 +85,12 @@ class Loop:
         self._trained = {n: p for n, p in self.network.named_parameters() if p.requires_grad}
         self._best = {name: p.detach().clone() for name, p in self._trained.items()}
         self._saved = self._trained | {f"best.{name}": p for name, p in self._best.items()}
-        tables: list[Tensor] = [p for n, p in self._trained.items() if n.startswith("tables.")]
-        others: list[Tensor] = [p for n, p in self._trained.items() if not n.startswith("tables.")]
+        tables: dict[Tensor, float] = {
+            p: _SPARSE_PACE if name == "tables.sparse" and self.settings.hidden else 1
+            for name, p in self._trained.items()
+            if name.startswith("tables.")
+        }
+        others: list[Tensor] = [p for p in self._trained.values() if p not in tables]
         self._optimizers = optimizers_for(self.settings.optimizer, tables, others)
         self.history: list[dict[str, Any]] = []
 
@@ -88,14 +98,7 @@ class Loop:
         """Trains, and leaves the best epoch's weights in the network."""
         sizes = [len(self._plan(epoch)) for epoch in range(len(self.epochs))]
         step, total = self._resume(), sum(sizes)
-        with tqdm(
-            desc="training",
-            total=total,
-            initial=step,
-            smoothing=0.02,
-            disable=not self.progress,
-            mininterval=0.2 if sys.stderr.isatty() else 30,
-        ) as bar:
+        with progress_bar("training", total, self.progress, step) as bar:
             for epoch in range(len(self.history), len(self.epochs)):
                 self.network.train()
                 saved_at = time.monotonic()
@@ -123,16 +126,10 @@ class Loop:
     ) -> None:
         # Each step has a seed of its own, so that a resumed run draws the same noise.
         chance = np.random.default_rng([self.seed, 1, step])
-        _seed_torch(int(chance.integers(2**62)), self.network.bias.device)
+        seed_torch(int(chance.integers(2**62)), self.network.bias.device)
         loss = loss_of(self.network, self.sampler.draw(examples, sentences, chance), self.settings)
-        if not loss.isfinite():
-            raise InputError("training diverged: lower learning_rate")
-        loss.backward()  # type: ignore[no-untyped-call]
         rate = self.settings.learning_rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
-        for optimizer in self._optimizers:
-            optimizer.param_groups[0]["lr"] = rate
-            optimizer.step()
-            optimizer.zero_grad()
+        take_step(loss, self._optimizers, rate)
 
     @torch.no_grad()
     def _end_epoch(self, epoch: int) -> None:
@@ -140,10 +137,7 @@ class Loop:
         if all(fmean(scores.values()) >= fmean(past["dev"].values()) for past in self.history):
             for name, parameter in self._trained.items():
                 self._best[name].copy_(parameter)
-        rounded = {name: round(score, 4) for name, score in scores.items()}
-        self.history.append(
-            {"epoch": epoch, "dev": scores, "dev_accuracy": next(iter(rounded.values()))}
-        )
+        self.history.append({"epoch": epoch, "dev": scores})
         if self.progress:
             tqdm.write(f"epoch {epoch} of {len(self.epochs)}: dev {described(scores)}", sys.stderr)
 
@@ -165,10 +159,3 @@ class Loop:
         if self.progress:
             print(f"Resuming from {self.checkpoint}", file=sys.stderr)
         return int(notes["step"])
-
-
-def _seed_torch(seed: int, device: torch.device) -> None:
-    if device.type == "cpu":
-        torch.default_generator.manual_seed(seed)  # torch.manual_seed visits every kind of device
-    else:
-        torch.manual_seed(seed)

@@ -7,18 +7,34 @@ token, several for a partly labelled one, and all for an unlabelled one, which t
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
 _NEVER = -1e9
+_FAINTEST = -30  # below the best transition, as in the engine; it keeps clear of underflow
+
+
+def _only_labels(right: Tensor) -> Tensor | None:
+    """Each token's label, if none has several. The losses then have a far quicker way."""
+    marks = right.cpu().numpy()  # NumPy searches booleans many times faster
+    if np.count_nonzero(marks) != len(marks) or not marks.any(1).all():
+        return None
+    return torch.from_numpy(marks.argmax(1)).to(right.device)
 
 
 def cross_entropy(scores: Tensor, right: Tensor) -> Tensor:
-    if int(right.sum()) == len(right):  # one label each, which has a far quicker way
-        return torch.nn.functional.cross_entropy(scores, right.byte().argmax(1), reduction="sum")
+    if (labels := _only_labels(right)) is not None:
+        return torch.nn.functional.cross_entropy(scores, labels, reduction="sum")
     return -scores.log_softmax(1).masked_fill(~right, _NEVER).logsumexp(1).sum()
+
+
+def evenness(scores: Tensor, right: Tensor) -> Tensor:
+    """Cross-entropy against equal shares for all labels: what label smoothing mixes in."""
+    labelled = torch.from_numpy(~right.cpu().numpy().all(1)).to(scores)
+    return -scores.log_softmax(1).mean(1) @ labelled
 
 
 def _shortfalls(scores: Tensor, right: Tensor) -> Tensor:
@@ -47,6 +63,35 @@ def soft_cross_entropy(scores: Tensor, labels: Tensor, probabilities: Tensor) ->
     return -(scores.log_softmax(1).gather(1, labels) * probabilities).sum()
 
 
+def ranking(real: Tensor, altered: Tensor) -> Tensor:
+    """For the scores of `real` windows [windows], and of `altered` copies [copies, windows]."""
+    return (1 - real + altered).relu().sum()
+
+
+class _Packing(NamedTuple):
+    """The tokens by their place in the sentence, so that one step serves every sentence.
+
+    Within a place the longest sentences come first, so those that go on are the head of each.
+    """
+
+    tokens: Tensor  # [tokens]: in packed order, each one's number in the minibatch
+    sizes: list[int]  # [places]: the sentences that reach each
+    previous: Tensor  # [tokens - sentences]: where the token before each later one is
+    last: Tensor  # [sentences]: where each one's last token is
+    sentences: Tensor  # [tokens]: the sentence of each
+
+    @classmethod
+    def of(cls, lengths: Tensor) -> _Packing:
+        own = lengths.cpu().numpy()
+        order, ends = np.argsort(-own, kind="stable"), own.cumsum()
+        place, rank = np.nonzero(np.arange(own.max())[:, None] < own[order])
+        tokens = (ends - own)[order[rank]] + place
+        packed = tokens.argsort()
+        parts = tokens, packed[tokens[len(own) :] - 1], packed[ends - 1], order[rank]
+        first, *others = (torch.from_numpy(part).to(lengths.device) for part in parts)
+        return cls(first, np.bincount(place).tolist(), *others)
+
+
 class LogPartition(torch.autograd.Function):
     """log Σ over label paths of exp(score), for each sentence. Its gradients are the marginals.
 
@@ -56,43 +101,48 @@ class LogPartition(torch.autograd.Function):
 
     @staticmethod
     def forward(context: Any, scores: Tensor, transitions: Tensor, lengths: Tensor) -> Tensor:
-        places = torch.arange(int(lengths.max()), device=scores.device)
-        inside = places < lengths[:, None]  # [sentences, places]
-        peaks, peak = scores.amax(1, keepdim=True), transitions.max()
-        own = scores.new_ones(*inside.shape, scores.shape[1])
-        own[inside] = (scores - peaks).exp()
-        weights = (transitions - peak).clamp_min(-30).exp()
+        context.packing = packing = _Packing.of(lengths)
+        own = scores.index_select(0, packing.tokens)
+        peaks, peak = own.amax(1, keepdim=True), transitions.max()
+        own = own.sub_(peaks).clamp_min_(2 * _FAINTEST).exp_()
+        weights = (transitions - peak).clamp_min(_FAINTEST).exp()
         links, start, end = weights[:-2], weights[-2], weights[-1]
-        own = own.transpose(0, 1).contiguous()  # [places, sentences, labels]
-        forward, totals = torch.empty_like(own), own.new_empty(*own.shape[:2], 1)
-        arriving = start
-        for here, reached, total in zip(own, forward, totals, strict=True):
-            torch.mul(arriving, here, out=reached)
-            arriving = reached.div_(torch.sum(reached, 1, keepdim=True, out=total)) @ links
-        closing = forward[lengths - 1, torch.arange(len(lengths))] @ end
-        logs = totals[..., 0].T.log() * inside
-        logs[inside] += peaks[:, 0] + peak
-        context.save_for_backward(own, forward, totals, weights, closing, lengths, inside)
-        return logs.sum(1) + closing.log() + peak
+        forward, totals, before = own.clone(), torch.empty_like(peaks), None
+        for here, total in zip(*(x.split(packing.sizes) for x in (forward, totals)), strict=True):
+            here.mul_(start if before is None else before[: len(here)] @ links)
+            before = here.div_(torch.sum(here, 1, keepdim=True, out=total))
+        closing = forward[packing.last] @ end
+        context.save_for_backward(own.div_(totals), forward, weights, closing)
+        logs = (totals.log() + peaks + peak)[:, 0]
+        return (closing.log() + peak).index_add_(0, packing.sentences, logs)
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:  # type: ignore[override]
-        own, forward, totals, weights, closing, lengths, inside = context.saved_tensors
-        links, last = weights[:-2], (lengths - 1, torch.arange(len(lengths)))
-        backward, ahead = torch.zeros_like(own), own / totals
-        backward[last] = weights[-1] * (gradient / closing)[:, None]
-        for place in range(len(own) - 1, 0, -1):
-            backward[place - 1].addmm_(ahead[place].mul_(backward[place]), links.T)
-        marginals = forward * backward
-        pairs = forward[:-1].flatten(0, 1).T @ ahead[1:].flatten(0, 1) * links
-        edges = torch.stack([marginals[0].sum(0), marginals[last].sum(0)])
-        return marginals.transpose(0, 1)[inside], torch.cat([pairs, edges]), None
+        own, forward, weights, closing = context.saved_tensors
+        packing, links, count = context.packing, weights[:-2], len(closing)
+        backward, ahead = torch.empty_like(own), own.clone()
+        backward[packing.last] = weights[-1] * (gradient / closing)[:, None]
+        places, aheads = backward.split(packing.sizes), ahead.split(packing.sizes)
+        for place in range(len(places) - 1, 0, -1):
+            onward = aheads[place].mul_(places[place])
+            torch.mm(onward, links.T, out=places[place - 1][: len(onward)])
+        marginals = backward.mul_(forward)
+        pairs = forward.index_select(0, packing.previous).T @ ahead[count:] * links
+        edges = torch.stack([marginals[:count].sum(0), marginals[packing.last].sum(0)])
+        return marginals.index_select(0, packing.tokens.argsort()), torch.cat([pairs, edges]), None
 
 
 def sentence_likelihood(
     scores: Tensor, right: Tensor, transitions: Tensor, lengths: Tensor
 ) -> Tensor:
     """log Σ over all paths, less log Σ over the right ones."""
-    both = torch.cat([scores, scores.masked_fill(~right, _NEVER)])
-    logs: Tensor = LogPartition.apply(both, transitions, lengths.repeat(2))
-    return (logs[: len(lengths)] - logs[len(lengths) :]).sum()
+    every: Tensor = LogPartition.apply(scores, transitions, lengths).sum()
+    if (path := _only_labels(right)) is None:
+        ruled_out = scores.masked_fill(~right, _NEVER)
+        rights: Tensor = LogPartition.apply(ruled_out, transitions, lengths).sum()
+        return every - rights
+    ends, before = lengths.cumsum(0), path.roll(1)
+    before[ends - lengths] = len(transitions) - 2
+    links = transitions.clamp_min(transitions.detach().max() + _FAINTEST)
+    links = links[before, path].sum() + links[-1, path[ends - 1]].sum()
+    return every - scores.gather(1, path[:, None]).sum() - links

@@ -51,6 +51,9 @@ class Network(nn.Module):
         for name in self.layers:
             if name.startswith("highway"):
                 self.linear(name).bias.chunk(2)[1].fill_(_GATE_BIAS)
+        if self.layout.hidden and self._settings.activation != "relu":
+            # The others are odd about zero, where a layer is slow to find any conjunction.
+            self.bias.uniform_(-1, 1)
         if self.layout.second:
             self.linear(self.layout.second[-1]).weight.zero_()
 

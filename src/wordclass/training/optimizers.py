@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 import torch
 from torch import Tensor
 
+from wordclass.errors import InputError
+
 _DECAY = 0.999
+_EPSILON = 1e-7
 _WEIGHT_DECAY = 0.03
+
+
+class DivergenceError(InputError):
+    def __init__(self, message: str = "training diverged: lower learning_rate") -> None:
+        super().__init__(message)
 
 
 class RowAdam(torch.optim.Optimizer):
@@ -17,13 +25,14 @@ class RowAdam(torch.optim.Optimizer):
     A row's moment catches up on the steps that skipped it, so this equals the dense update.
     """
 
-    def __init__(self, tables: Iterable[Tensor]) -> None:
-        super().__init__(tables, {"lr": 0.0})
+    def __init__(self, paces: Mapping[Tensor, float]) -> None:
+        groups = [{"params": [table], "pace": pace} for table, pace in paces.items()]
+        super().__init__(groups, {"lr": 0.0})
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
-        (group,) = self.param_groups
-        for table in group["params"]:
+        for group in self.param_groups:
+            (table,) = group["params"]
             state = self.state[table]
             if not state:
                 state.update(moments=table.new_zeros(len(table)), used=table.new_zeros(len(table)))
@@ -37,14 +46,26 @@ class RowAdam(torch.optim.Optimizer):
             squares = torch.linalg.vector_norm(gradient, dim=1).square() / gradient.shape[1]
             moments += (1 - _DECAY) * squares
             state["moments"][rows], state["used"][rows] = moments, step
-            sizes = (moments / (1 - _DECAY**step)).sqrt_().add_(1e-7)
+            sizes = (moments / (1 - _DECAY**step)).sqrt_().add_(_EPSILON)
             table.index_add_(0, rows, gradient.mul_((-group["lr"] / sizes)[:, None]))
 
 
 def optimizers_for(
-    name: str, tables: list[Tensor], others: list[Tensor]
+    name: str, tables: Mapping[Tensor, float], others: list[Tensor]
 ) -> list[torch.optim.Optimizer]:
+    """`tables` has each one's pace: its multiple of AdamW's learning rate."""
     if name == "sgd":
         return [torch.optim.SGD([*tables, *others])]
     adam = torch.optim.AdamW(others, betas=(0.9, 0.99), weight_decay=_WEIGHT_DECAY, fused=True)
     return [adam, RowAdam(tables)]
+
+
+def take_step(loss: Tensor, optimizers: list[torch.optim.Optimizer], rate: float) -> None:
+    if not loss.isfinite():
+        raise DivergenceError
+    loss.backward()
+    for optimizer in optimizers:
+        for group in optimizer.param_groups:
+            group["lr"] = rate * group.get("pace", 1)
+        optimizer.step()
+        optimizer.zero_grad()

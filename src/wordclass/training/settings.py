@@ -22,6 +22,9 @@ class Settings(Architecture):
     optimizer: str = setting("adamw", "how gradients become steps", choices=("adamw", "sgd"))
     learning_rate: float = setting(0.0, "the largest step size; 0 to suit the optimizer", high=100)
     penalty: float = setting(0.0, "λ in the penalty λ/2 ‖θ‖²", high=100)
+    smoothing: float = setting(
+        0.0, "the share of cross-entropy's target that all labels split", high=0.9
+    )
     epochs: int = setting(0, "the passes over the corpus; 0 to suit its size", high=100_000)
     batch_size: int = setting(0, "the words in a minibatch; 0 to suit the corpus", high=1_000_000)
     dropout: float = setting(0.3, "the share of units that each step leaves out", high=0.95)
@@ -34,6 +37,8 @@ class Settings(Architecture):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.smoothing and self.loss != "cross-entropy":
+            raise InputError("smoothing is for the cross-entropy loss: set it to 0")
         if self.loss == "sentence" and self.second_stage:
             raise InputError(
                 "a second stage revises single words, and the sentence loss decodes whole "
@@ -70,7 +75,8 @@ PRESETS: dict[str, dict[str, Any]] = {
         "property_size": 64,
         "encoder": 128,
         "hidden": 192,
-        "dropout": 0.4,
+        "dropout": 0.45,
+        "smoothing": 0.1,
     },
 }
 # What `distill` trains. Its corpus is large enough to need little regularisation.
@@ -133,8 +139,10 @@ def resolve(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:
     changes = {name: value for name, value in changes.items() if value is not None}
     for name in changes.keys() - _NAMES:
         raise _unknown("setting", name, _NAMES)
-    if "optimizer" in changes:
-        base = {**base, "learning_rate": 0}  # a preset's rate is for its own optimizer
+    if str(changes.get("optimizer", "adamw")).lower() != "adamw":
+        base = {**base, "learning_rate": 0}  # a preset's rate is for AdamW
+    if str(changes.get("loss", "cross-entropy")).lower() != "cross-entropy":
+        base = {**base, "smoothing": 0}
     settings = Settings(**{**base, **changes})
     for name in changes.keys() & _REFINES.keys():
         if not getattr(settings, _REFINES[name]):

@@ -34,11 +34,12 @@ class Dev:
             numbers = {tag: number for number, tag in enumerate(own)} | {None: -1}
             tags = [tag for s in sentences for tag in getattr(s, name) or [None] * len(s)]
             gold = np.array([numbers.get(tag, -2) for tag in tags])
-            if (gold >= 0).sum() > (gold == -2).sum():
+            # A column that is spelt differently would only add noise to the choice of epoch.
+            if (gold >= 0).sum() > (3 if self._columns else 1) * (gold == -2).sum():
                 self._columns[name] = gold, np.array([numbers[tag] for tag in own])
             elif (gold == -2).any():
                 warnings.warn(
-                    f"most of the dev part's {name.upper()} tags are not in the training "
+                    f"many of the dev part's {name.upper()} tags are not in the training "
                     "corpus, so they are not scored",
                     stacklevel=2,
                 )
@@ -129,6 +130,7 @@ def _unsure(network: Network, scores: Tensor, sharpness: float) -> Tensor:
     return ((confidence < threshold) | (threshold == 1)).nonzero()[:, 0]
 
 
+@torch.no_grad()
 def predict(network: Network, batch: Minibatch, sharpness: float = 1) -> NDArray[np.int64]:
     """Each token's label, as the engine would choose it but in floating point."""
     output = network(batch)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
@@ -45,7 +45,7 @@ class Vectors:
 
 
 def load_vectors(
-    source: PathLike | Tagger, wanted: Container[str], encoding: str | None = None
+    source: PathLike | Tagger, wanted: Collection[str], encoding: str | None = None
 ) -> Vectors:
     """From a text file, or from a model. `wanted` has the corpus's words, in lower case."""
     if (
@@ -53,7 +53,12 @@ def load_vectors(
         and source != "en"
         and as_path(source).suffix != ".safetensors"
     ):
-        return _read(source, wanted, encoding)
+        try:
+            return _read(source, wanted, None)
+        except InputError:
+            if not encoding:
+                raise
+        return _read(source, wanted, encoding)  # the corpus's, which vectors seldom share
     model = model_of(source)
     for table in ("vectors", "word"):
         if table in model.layout.tables:
@@ -76,7 +81,7 @@ def _numbered_lines(path: PathLike, encoding: str | None) -> Iterator[tuple[int,
     return ((number, line.rstrip(" \t\r\n")) for number, line in lines if line.strip())
 
 
-def _read(path: PathLike, wanted: Container[str], encoding: str | None) -> Vectors:
+def _read(path: PathLike, wanted: Collection[str], encoding: str | None) -> Vectors:
     lines = _numbered_lines(path, encoding)
     number, line = next(lines, (1, ""))
     fields, promised = line.split(), 0
@@ -93,9 +98,10 @@ def _read(path: PathLike, wanted: Container[str], encoding: str | None) -> Vecto
         raise InputError(
             f"{path}, line {number}: expected 1 to {MOST_DIMENSIONS:,} numbers. {_FORM}"
         )
+    heads = {head for word in wanted for head in word.split()[:1]}  # a word may hold spaces
     words, rows, count = [], [], 0
     for count, (number, line) in enumerate(lines, 1):
-        if count > MOST_WORDS and line.split(None, 1)[0].lower() not in wanted:
+        if count > MOST_WORDS and line.split(None, 1)[0].lower() not in heads:
             continue
         fields = line.rsplit(None, size)
         if len(fields) == size and line[0].isspace():  # a word such as the no-break space

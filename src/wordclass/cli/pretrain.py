@@ -1,0 +1,69 @@
+"""wordclass pretrain"""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import fields
+
+from wordclass.cli import options, training_options
+from wordclass.formats import expand
+from wordclass.formats.catalogue import READABLE
+from wordclass.text import TOKENIZERS
+from wordclass.training.pretraining.job import EPOCHS, OBJECTIVES, Pretraining
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="+", metavar="FILE", help="text: files or folders, or - for standard input")
+    add(
+        "-o",
+        "--output",
+        required=True,
+        metavar="FILE",
+        help="the vectors to write, as word2vec text; compressed if it ends in .gz, .bz2 or .xz",
+    )
+    add(
+        "--objective",
+        type=str.lower,
+        choices=OBJECTIVES,
+        default="counts",
+        help="counts of neighbouring words, or Collobert's ranking loss (default: counts)",
+    )
+    for flag, default, about in (
+        ("--size", 64, "the numbers in a vector"),
+        ("--words", 100_000, "how many of the commonest words get a vector"),
+        ("--min-count", 3, "the occurrences that earn a word a vector"),
+    ):
+        about = f"{about} (default: {default})"
+        add(flag, type=options.positive, default=default, metavar="N", help=about)
+    add("--minutes", type=float, default=15, metavar="X", help="the time limit (default: 15)")
+    add(
+        "--epochs",
+        type=options.positive,
+        metavar="N",
+        help=f"ranking's passes over the text, if time allows (default: {EPOCHS})",
+    )
+    training_options.add_running(parser, "cpu")
+    add = parser.add_argument_group("reading").add_argument
+    add(
+        "--tokenizer",
+        type=str.lower,
+        choices=TOKENIZERS,
+        default="generic",
+        help="how to split raw text; choose the one nearest the treebank (default: generic)",
+    )
+    add(
+        "--from",
+        dest="format",
+        type=str.lower,
+        choices=READABLE,
+        metavar="FORMAT",
+        help=f"{', '.join(READABLE)} (default: as the extension says, else text)",
+    )
+    add("--encoding", metavar="NAME", help="the text's encoding, if not UTF-8")
+
+
+def run(arguments: Namespace) -> None:
+    texts = expand(arguments.files, arguments.format, assume_text=True)
+    training_options.check_output(arguments.output, list(map(str, texts)))
+    given = vars(arguments) | {"texts": texts, "progress": not arguments.quiet}
+    job = Pretraining(**{about.name: given[about.name] for about in fields(Pretraining)})
+    job.write(arguments.output)

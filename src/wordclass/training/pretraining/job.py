@@ -1,0 +1,106 @@
+"""`wordclass pretrain`: checks what it was given, reads the text once, and writes the vectors."""
+
+from __future__ import annotations
+
+import tempfile
+import time
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from wordclass.errors import InputError
+from wordclass.formats import read
+from wordclass.formats.catalogue import RAW, input_format
+from wordclass.text import Tokenizer
+from wordclass.training.api import check_seed, require
+from wordclass.training.distillation.sampling import sentences_in
+from wordclass.training.pretraining.counting import vectors_by_counting
+from wordclass.training.pretraining.spool import Spool
+from wordclass.training.progress import progress_bar
+from wordclass.training.vectors import MOST_WORDS, write_vectors
+
+OBJECTIVES = ("counts", "ranking")
+EPOCHS = 5
+_LARGEST_SIZE = 1000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pretraining:
+    texts: list[Path]
+    format: str | None
+    encoding: str | None
+    tokenizer: str
+    objective: str
+    size: int
+    words: int
+    min_count: int
+    epochs: int | None
+    minutes: float
+    seed: int
+    device: str
+    progress: bool
+
+    def __post_init__(self) -> None:
+        check_seed(self.seed)
+        for name, most in (("size", _LARGEST_SIZE), ("words", MOST_WORDS)):
+            if getattr(self, name) > most:
+                raise InputError(f"--{name} can be at most {most:,}")
+        if not self.minutes > 0:
+            raise InputError(f"--minutes must be above 0, not {self.minutes}")
+        if self.objective == "ranking":
+            require("The ranking objective", "torch", "PyTorch", "train")
+        elif self.epochs or self.device != "cpu":
+            raise InputError("--epochs and --device are for --objective ranking; counts needs none")
+
+    def write(self, output: str) -> None:
+        device = None
+        if self.objective == "ranking":
+            from wordclass.training.hardware import pick_device
+
+            device = pick_device(self.device)
+        deadline = time.monotonic() + 60 * self.minutes
+        with tempfile.TemporaryFile() as file:
+            sentences = self._sentences(until=deadline - 30 * self.minutes)
+            text = Spool(file, sentences, self.words, self.min_count)
+            if len(text.words) < 2:
+                raise InputError(
+                    f"the text has under two words that occur {self.min_count} times or more. "
+                    "Give more text, or a lower --min-count"
+                )
+            if device is None:
+                vectors = vectors_by_counting(text, self.size)
+            else:
+                from wordclass.training.pretraining.ranking import vectors_by_ranking
+
+                vectors = vectors_by_ranking(
+                    text,
+                    self.size,
+                    epochs=self.epochs or EPOCHS,
+                    deadline=deadline,
+                    seed=self.seed,
+                    device=device,
+                    progress=self.progress,
+                )
+        write_vectors(output, text.words, vectors)
+
+    def _sentences(self, until: float) -> Iterator[list[str]]:
+        tokenizer, count = Tokenizer(self.tokenizer), 0
+        formats = [input_format(path, self.format, assume_text=True) for path in self.texts]
+        with progress_bar("words read", None, self.progress) as bar:
+            for path, format in zip(self.texts, formats, strict=True):
+                if format in RAW:
+                    sentences = sentences_in(path, tokenizer, format, self.encoding)
+                else:
+                    sentences = (s.words for s in read(path, format, encoding=self.encoding))
+                for words in sentences:
+                    yield words
+                    count += len(words)
+                    bar.update(len(words))
+                    if time.monotonic() > until:
+                        warnings.warn(
+                            f"reading took half of --minutes, so it stopped in {path}, after "
+                            f"{count:,} words",
+                            stacklevel=2,
+                        )
+                        return

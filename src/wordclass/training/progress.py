@@ -1,0 +1,22 @@
+"""How long work reports, on stderr."""
+
+from __future__ import annotations
+
+import sys
+from typing import NoReturn
+
+from tqdm import tqdm
+
+
+def progress_bar(stage: str, total: int | None, shown: bool, initial: int = 0) -> tqdm[NoReturn]:
+    """It redraws seldom in a log, where each drawing stays."""
+    return tqdm(
+        desc=stage,
+        total=total,
+        initial=initial,
+        unit_scale=total is None,
+        smoothing=0.02,
+        disable=not shown,
+        mininterval=0.2 if sys.stderr.isatty() else 30,
+        maxinterval=60,
+    )

@@ -1,0 +1,66 @@
+import pytest
+from training.corpora import DEV, TRAIN, train
+
+import wordclass
+from wordclass import Sentence
+
+GREETINGS = [
+    Sentence([*s.words[:-1], "lol", "."], [*s.upos[:-1], "X", "PUNCT"], [*s.xpos[:-1], "LOL", "."])
+    for s in TRAIN[:60]
+]
+STILL = {"epochs": 1, "learning_rate": 1e-9}
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        {},
+        {"preset": "sequence-linear"},
+        {"preset": "log-bilinear"},
+        {"preset": "char-highway", "hidden": 32, "learning_rate": 0.01},
+        {"second_stage": 8, "threshold": 1},
+    ],
+    ids=str,
+)
+def test_adapting_starts_from_the_model_and_learns_new_words_and_tags(shape):
+    base = train(**shape)
+    unmoved = train(GREETINGS, init=base, **STILL)
+    words = [s.words for s in DEV]
+    assert list(unmoved.tag_sentences(words)) == list(base.tag_sentences(words))
+    adapted = train(GREETINGS, dev=GREETINGS, init=base, epochs=5)
+    assert adapted.tag_words(["my", "cook", "walks", "the", "park", "lol", "."]).xpos[-2] == "LOL"
+    assert wordclass.evaluate(adapted, DEV).accuracy > 90
+
+
+def test_an_adapted_model_keeps_old_tags_words_credits_and_tokenizer():
+    base = train(tokenizer="english", about="Made up")
+    adapted = train([s for s in GREETINGS if "Hello" not in s.words], init=base, epochs=1)
+    model = adapted._model
+    assert adapted.tag_words(["Hello", "."]).xpos == ["UH", "."]
+    assert {"hello", "lol"} <= set(model.words("word"))
+    assert model.tag_counts(["Hello", "lol", "walks", "new"], "upos").tolist() == [1, 1, 2, 0]
+    assert (model.tokenizer, model.card["adapted_from"]["about"]) == ("english", "Made up")
+
+
+def test_adapting_adds_keeps_or_drops_columns(small_tagger):
+    grown = train(init=small_tagger, columns="upos,xpos,feats", epochs=1)
+    assert wordclass.evaluate(grown, DEV).feats > 90
+    coarse = [Sentence(s.words, upos=s.upos) for s in TRAIN]
+    assert wordclass.evaluate(train(coarse, init=small_tagger, **STILL), DEV).xpos > 90
+    cut = train(init=small_tagger, columns="upos", epochs=1)
+    assert cut.columns == ("upos",)
+    assert wordclass.evaluate(cut, DEV).upos > 90
+
+
+def test_the_bundled_model_adapts_and_still_knows_english():
+    adapted = wordclass.train(
+        GREETINGS[:20], dev=GREETINGS[20:30], init="en", epochs=1, progress=False
+    )
+    assert ("X", "LOL", None) in adapted._model.labels
+    assert adapted.tag("She didn't sing.").sentences[0].xpos == ["PRP", "VBD", "RB", "VB", "."]
+
+
+@pytest.mark.parametrize("change", [{"hidden": 99}, {"preset": "senna"}, {"vectors": "en"}])
+def test_adapting_cannot_change_the_shape(small_tagger, change):
+    with pytest.raises(wordclass.Error, match="init keeps the model's own shape"):
+        train(init=small_tagger, **change)
