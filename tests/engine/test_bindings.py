@@ -68,10 +68,10 @@ CALLS = {
             5: [NETWORK[4], NETWORK[5][:-1]],
             6: [b""],
             7: [bytes(64)],
-            8: [ROWS[:-1], memoryview(b"\0" + ROWS.tobytes())[1:]],
-            9: [KINDS[:-1], KINDS + 2, KINDS - 2],
-            10: [np.int32([0, 4, 1]), np.int32([0, -1, 1]), np.int32([0, 1])],
-            11: [
+            9: [ROWS[:-1], memoryview(b"\0" + ROWS.tobytes())[1:]],
+            10: [KINDS[:-1], KINDS + 2, KINDS - 2],
+            11: [np.int32([0, 4, 1]), np.int32([0, -1, 1]), np.int32([0, 1])],
+            12: [
                 b"",
                 np.int64([1, 3]),
                 np.int64([0, 4]),
@@ -93,7 +93,10 @@ CALLS = {
     ),
     _index.Index().number: (
         (np.uint32([97, 98]), np.int64([0, 1]), np.int64([1, 2])),
-        {1: [np.int64([-1, 1]), np.int64([2, 1]), np.int64([0, 0]), np.int64([0])], 2: [np.int64([1, 3])]},
+        {
+            1: [np.int64([-1, 1]), np.int64([2, 1]), np.int64([0, 0]), np.int64([0])],
+            2: [np.int64([1, 3])],
+        },
     ),
     _index.pack: ((["a"],), {0: [None, ("a",), ["a", 3]]}),
     _index.take: ((("a", "b"), np.uint16([1])), {0: [(), ["a", "b"]], 1: [np.uint16([2]), b"\0"]}),

@@ -79,6 +79,8 @@ def tiny_model(name):
     floats = {"edges": (2, layout.row_size), "bias": layout.hidden or labels}
     floats |= {"transitions": (labels + 2, labels)} if chain else {}
     arrays = {key: chance.normal(0, 1, size).astype(np.float32) for key, size in floats.items()}
+    if chain:  # weak enough that the C engine prunes some labels
+        arrays["transitions"] *= 0.5
     arrays |= dict(_tables(layout, chance)) | dict(_layers(layout, chance))
     arrays["punctuation"] = (np.arange(labels) % 4 == 3).astype(np.uint8)
     arrays["seen.keys"], arrays["seen.tags"] = np.zeros(1, np.uint64), np.zeros((1, 3), np.int16)

@@ -95,10 +95,12 @@ class Network:
         priors: Floats,
         transitions: Transitions | None,
     ) -> None:
-        chain = b""
+        chain, link_range = b"", 0.0
         if transitions is not None:
             backwards = transitions.weights[:-2].T
             chain = _padded(np.vstack([*transitions, backwards]), 0).tobytes()
+            # With room for rounding, so that pruning changes no path.
+            link_range = np.ptp(transitions.scores) + 1e-3 * np.abs(transitions.scores).max()
         self._parts = (
             engine,
             tuple(shape),
@@ -108,6 +110,7 @@ class Network:
             tuple(layer.packed for layer in second),
             _padded(priors, 100 * RULED_OUT).tobytes(),
             chain,
+            link_range,
         )
 
     def tag(

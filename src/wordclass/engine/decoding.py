@@ -27,17 +27,25 @@ class Transitions(NamedTuple):
 
 def _relative(scores: Floats) -> Floats:
     """exp(score - the row's best), by a cubic that every engine rounds alike."""
-    power = np.maximum((scores - scores.max(1, keepdims=True)) * _f(1.442695), _f(-60))
-    whole = np.trunc(power)
-    part = power - whole
-    cubic = ((part * _f(0.039865) + _f(0.231388)) * part + _f(0.69161)) * part + _f(1)
-    relative: Floats = (cubic.view(np.int32) + whole.astype(np.int32) * 2**23).view(np.float32)
-    return relative
+    power = scores - scores.max(1, keepdims=True)
+    power *= _f(1.442695)
+    whole = np.trunc(np.maximum(power, _f(-60), out=power))
+    part = np.subtract(power, whole, out=power)
+    cubic: Floats = part * _f(0.039865)
+    for term in (0.231388, 0.69161):
+        cubic += _f(term)
+        cubic *= part
+    cubic += _f(1)
+    whole *= _f(2**23)
+    cubic.view(np.int32)[:] += whole.astype(np.int32)  # times 2**whole
+    return cubic
 
 
 def confidence(scores: Floats) -> Floats:
     """The softmax probability of each token's best label."""
-    total = (_relative(scores) * _f(_ONE)).astype(np.int32).sum(1)
+    relative = _relative(scores)
+    relative *= _f(_ONE)
+    total = relative.astype(np.int32).sum(1, dtype=np.int32)
     confidences: Floats = _f(_ONE) / total.astype(np.float32)
     return confidences
 

@@ -78,9 +78,15 @@ class Layer:
             low = x.min(1, keepdims=True)
             span = np.maximum(x.max(1, keepdims=True) - low, _f(1e-20))
             step = span * _f(1 / _LEVELS)
-            levels = np.trunc((x - low) * (_f(_LEVELS) / span) + _f(0.5))
-            product = (levels @ self._weights).astype(np.float32, copy=False)
-            y = (product * step + self._sums * low) * self._scales + y
+            levels = x - low
+            levels *= _f(_LEVELS) / span
+            levels += _f(0.5)
+            product = (np.trunc(levels, out=levels) @ self._weights).astype(np.float32, copy=False)
+            product *= step
+            if low.any():
+                product += self._sums * low
+            product *= self._scales
+            y = np.add(product, y, out=product)
             if done < self._passes:
                 x = x - (levels * step + low)
         return activate(self._activation, y)
@@ -133,6 +139,12 @@ class Network:
         self, rows: NDArray[np.int16], kinds: NDArray[np.int32], numbers: Buffer, bounds: Buffer
     ) -> Floats:
         """Calibrated scores [tokens, labels]. Token i is word `numbers[i]` of the cache."""
+        return self._scored(rows, kinds, numbers, bounds)[0]
+
+    def _scored(
+        self, rows: NDArray[np.int16], kinds: NDArray[np.int32], numbers: Buffer, bounds: Buffer
+    ) -> tuple[Floats, Floats]:
+        """The scores, and each token's confidence by its own scores alone."""
         shape = self._shape
         words = np.frombuffer(numbers, np.int32) + EDGE_ROWS
         edges = np.frombuffer(bounds, np.int64)
@@ -141,29 +153,29 @@ class Network:
         def window_sum(
             tokens: NDArray[np.intp], window: int, column: int, size: int
         ) -> NDArray[np.int16]:
+            at = tokens + np.arange(window)[:, None] - window // 2  # [window, tokens]
+            inside = np.where(at < ends[tokens], words.take(at, mode="clip"), 1)
             total = np.zeros((len(tokens), size), np.int16)
-            for place in range(window):
-                at = tokens + place - window // 2
-                inside = np.where(at < ends[tokens], words.take(at, mode="clip"), 1)
-                block = rows[:, column + place * size : column + (place + 1) * size]
-                total += block[np.where(at < starts[tokens], 0, inside)]
+            for place, own in enumerate(np.where(at < starts[tokens], 0, inside)):
+                total += rows[own, column + place * size : column + (place + 1) * size]
             return total
 
         def hidden(tokens: NDArray[np.intp]) -> Floats:
-            sums = window_sum(tokens, shape.window, 0, shape.hidden)
-            return activate(self._activation, sums * _f(shape.hidden_step) + self._bias)
+            sums = window_sum(tokens, shape.window, 0, shape.hidden).astype(np.float32)
+            sums *= _f(shape.hidden_step)
+            sums += self._bias
+            return activate(self._activation, sums)
 
         def context(tokens: NDArray[np.intp]) -> Floats:
-            reach = (
-                np.arange(shape.second_window) - shape.second_window // 2
-            ) * shape.second_stride
-            at = tokens[:, None] + reach  # [tokens, second_window]
+            places = np.arange(shape.second_window) - shape.second_window // 2
+            at = tokens[:, None] + places * shape.second_stride  # [tokens, second_window]
             inside = (starts[tokens, None] <= at) & (at < ends[tokens, None])
             vectors = np.zeros((*at.shape, shape.hidden), np.float32)
             vectors[inside] = hidden(at[inside])
             return vectors.reshape(len(tokens), -1)
 
         scores = np.empty((len(words), shape.label_count), np.float32)
+        confidences = np.empty(len(words), np.float32)
         for start in range(0, len(words), _BLOCK):
             tokens = np.arange(start, min(start + _BLOCK, len(words)))
             z = self._priors[kinds[words[tokens]]]
@@ -173,22 +185,22 @@ class Network:
                 column = shape.window * shape.hidden
                 sums = window_sum(tokens, shape.direct_window, column, shape.label_count)
                 z += sums * _f(shape.direct_step)
-            scores[start : start + _BLOCK] = first = z * _f(shape.first_sharpness)
-            if self._second and (unsure := decoding.confidence(first) < _f(shape.threshold)).any():
+            first = np.multiply(z, _f(shape.first_sharpness), out=scores[start : start + _BLOCK])
+            confidences[tokens] = decoding.confidence(first)
+            if self._second and (unsure := confidences[tokens] < _f(shape.threshold)).any():
                 z = z[unsure] + _through(self._second, context(tokens[unsure]))
-                scores[tokens[unsure]] = z * _f(shape.second_sharpness)
-        return scores
+                scores[tokens[unsure]] = second = z * _f(shape.second_sharpness)
+                confidences[tokens[unsure]] = decoding.confidence(second)
+        return scores, confidences
 
     def tag(
         self, rows: NDArray[np.int16], kinds: NDArray[np.int32], numbers: Buffer, bounds: Buffer
     ) -> tuple[bytes, bytes]:
         """Each token's uint16 label and float32 confidence."""
-        scores = self.scores(rows, kinds, numbers, bounds)
+        scores, confidences = self._scored(rows, kinds, numbers, bounds)
         if self._transitions is None:
-            return scores.argmax(1).astype(np.uint16).tobytes(), decoding.confidence(
-                scores
-            ).tobytes()
-        labels, confidences = np.empty(len(scores), np.uint16), np.empty(len(scores), np.float32)
+            return scores.argmax(1).astype(np.uint16).tobytes(), confidences.tobytes()
+        labels = np.empty(len(scores), np.uint16)
         for start, end in pairwise(np.frombuffer(bounds, np.int64).tolist()):
             if start < end:
                 labels[start:end] = path = decoding.viterbi(scores[start:end], self._transitions)

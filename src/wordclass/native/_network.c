@@ -195,12 +195,12 @@ static PyObject *tag(PyObject *module, PyObject *args) {
     Network net;
     Job job;
     PyObject *bias, *first, *second, *priors, *chain, *rows, *kinds, *numbers, *bounds;
-    if (!PyArg_ParseTuple(args, "s(iiiiiifffff)iOO!O!OOOOOO", &name, &net.labels, &net.window,
+    if (!PyArg_ParseTuple(args, "s(iiiiiifffff)iOO!O!OOfOOOO", &name, &net.labels, &net.window,
                           &net.hidden, &net.direct_window, &net.second_window, &net.second_stride,
                           &net.hidden_step, &net.direct_step, &net.first_sharpness,
                           &net.second_sharpness, &net.threshold, &net.activation, &bias,
-                          &PyTuple_Type, &first, &PyTuple_Type, &second, &priors, &chain, &rows,
-                          &kinds, &numbers, &bounds))
+                          &PyTuple_Type, &first, &PyTuple_Type, &second, &priors, &chain,
+                          &net.link_range, &rows, &kinds, &numbers, &bounds))
         return NULL;
     NOTHING_BORROWED(held);
     if (!require(&held, within(net.labels, 1, MOST_UNITS) && within(net.hidden, 0, MOST_UNITS) &&

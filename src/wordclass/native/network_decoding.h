@@ -38,14 +38,17 @@ INLINE void choose(const Network *net, const Job *job, int64_t token, const floa
     job->confidences[token] = ONE / (float)(int32_t)total;
 }
 
-/* `weights` times a matrix, for weights whose largest is 1. Most are too small to matter. */
-INLINE void spread_weights(const Network *net, const float *weights, const float *matrix,
-                           float *restrict out) {
+/* `weights` times a matrix, four rows at a time, for weights whose largest is 1. */
+NOT_INLINE void spread_weights(const Network *net, const float *weights, const float *matrix,
+                               float *restrict out) {
     const int padded = net->padded & -LANES;
     EACH(j, padded) out[j] = 0.f;
-    EACH(i, net->labels) {
-        const float *restrict row = matrix + (size_t)i * padded;
-        if (weights[i] > 1e-9f) EACH(j, padded) out[j] += weights[i] * row[j];
+    for (int next = 0; next < net->labels;) {
+        const float *rows[4] = {matrix, matrix, matrix, matrix};
+        float w[4] = {0};
+        for (int k = 0; k < 4 && next < net->labels; next++)
+            if (weights[next] > 1e-12f) w[k] = weights[next], rows[k++] = matrix + (size_t)next * padded;
+        EACH(j, padded) out[j] += (w[0] * rows[0][j] + w[1] * rows[1][j]) + (w[2] * rows[2][j] + w[3] * rows[3][j]);
     }
 }
 
@@ -55,6 +58,7 @@ INLINE void product_peaking_at_one(const float *a, const float *b, float *out, i
     EACH(j, count) out[j] *= scale;
 }
 
+/* A label that trails the best by more than any link can make up is on no best path. */
 static void viterbi(const Network *net, const float *scores, float *best, float *restrict arriving,
                     size_t length, uint16_t *path) {
     const int labels = net->labels, padded = net->padded & -LANES;
@@ -67,7 +71,7 @@ static void viterbi(const Network *net, const float *scores, float *best, float 
         EACH(j, padded) reached[j] -= top, arriving[j] = LOWEST;
         EACH(i, labels) {
             const float *restrict row = links + (size_t)i * padded, from = reached[i];
-            EACH(j, padded) arriving[j] = larger(arriving[j], from + row[j]);
+            if (from >= -net->link_range) EACH(j, padded) arriving[j] = larger(arriving[j], from + row[j]);
         }
     }
     const float *onward = start + padded;
@@ -75,6 +79,7 @@ static void viterbi(const Network *net, const float *scores, float *best, float 
         float top = LOWEST;
         path[t] = 0;
         EACH(i, labels) {
+            if (best[t * padded + i] < -net->link_range) continue;
             float score = best[t * padded + i] + onward[i * spacing];
             if (score > top) top = score, path[t] = (uint16_t)i;
         }

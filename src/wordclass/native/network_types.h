@@ -94,6 +94,7 @@ typedef struct {
     const float *priors; /* [kinds][padded] */
     /* NULL, or [labels + 2][padded] scores, the same as weights, and [labels][padded] transposed */
     const float *chain;
+    float link_range; /* a little more than the scores of any two links differ by */
 } Network;
 
 typedef struct {

@@ -71,6 +71,7 @@ static void run_case(const Engine *engine, int activation, int with_chain) {
     net.priors = priors;
     if (with_chain) {
         net.chain = floats((3 * net.labels + 4) * padded, .01f, 3.f);
+        net.link_range = 3.f;
     } else {
         push(&net.second, engine, 3 * net.hidden, units, activation);
         push(&net.second, engine, units, net.labels, LINEAR);
