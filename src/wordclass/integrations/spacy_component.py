@@ -55,7 +55,7 @@ def _annotate(doc: Doc, places: list[int], sentences: list[Sentence]) -> None:
         numbers = {tag: doc.vocab.strings.add(tag or "") for tag in {*tags, for_space}}
         values = np.full(len(doc), numbers[for_space], np.uint64)
         values[places] = np.fromiter(map(numbers.__getitem__, tags), np.uint64)
-        doc.from_array([attribute], values)
+        doc.from_array([attribute], values)  # type: ignore[arg-type]
 
     fill("TAG", [tag for s in sentences for tag in s.xpos or s.upos or [None] * len(s)], "_SP")
     upos = [tag for sentence in sentences for tag in sentence.upos or ()]
@@ -63,7 +63,7 @@ def _annotate(doc: Doc, places: list[int], sentences: list[Sentence]) -> None:
         fill("POS", [tag if tag in SPACY_UPOS else "X" for tag in upos], "SPACE")
     feats = [tag for sentence in sentences for tag in sentence.feats or ()]
     for place, features in zip(places, feats, strict=False):
-        doc[place].set_morph(features)
+        doc[place].set_morph(features)  # type: ignore[attr-defined]
 
 
 class Component:
