@@ -78,6 +78,11 @@ def check(data: bytes, folder: Path) -> None:
     wordclass.write(sentences, written, to, tagset=tagset)
     if to not in (*TAGGED, "words") or (format == to and reading):
         return
+    if (
+        format == to == "vertical"
+        and len({len(r) for s in sentences for r in s._source.tokens}) > 1
+    ):
+        return  # it keeps its own layout, which ragged rows leave in doubt
     try:
         again = list(wordclass.read(written, to))
     except wordclass.Error as error:

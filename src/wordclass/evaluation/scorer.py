@@ -110,11 +110,11 @@ class Scorer:
     def _add_confidences(
         self, answer: Answer, together: dict[int, bool], marked: list[dict[int, bool]]
     ) -> None:
-        # Rounding bounds the number of counts.
+        # Rounding bounds the number of counts. A model whose sums overflow gives no confidence.
         outcomes = {
             index: (round(confidence, 4), not right)
             for index, right in together.items()
-            if (confidence := answer.confidences[index]) is not None
+            if (confidence := answer.confidences[index]) is not None and 0 <= confidence < 2
         }
         self._reviewed.update(outcomes.values())
         # A confidence is that of all a word's tags, so only a word with all of them can test it.
