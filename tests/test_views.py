@@ -60,6 +60,11 @@ def test_another_languages_tags_get_no_english_meanings():
     assert "interjection" in page and "preposition" not in page
 
 
+def test_a_tip_explains_both_tags_whichever_is_shown():
+    page = "".join(html.page([Sentence(["dogs"], ["NOUN"], ["NNS"])], "upos"))
+    assert 'data-tip="NOUN: common noun&#10;NNS: noun, plural"' in page
+
+
 def test_the_page_streams():
     endless = repeat(Sentence(["dog"], xpos=["NN"]))
     assert "".join(islice(html.page(endless), 4)).count(">dog<") == 3

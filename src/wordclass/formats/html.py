@@ -69,8 +69,9 @@ def fragment(sentences: Sequence[Sentence]) -> str:
 
 def _sentence(sentence: Sentence, shown: list[Badge]) -> str:
     words = []
-    for token, (tag, family, sense) in zip(sentence, shown, strict=True):
-        tags = {tag: "", token.upos: meaning(token.upos), token.xpos: "", token.feats: ""}
+    specific = badges(sentence, "xpos")
+    for token, (tag, family, sense), xpos in zip(sentence, shown, specific, strict=True):
+        tags = {tag: "", token.upos: meaning(token.upos), xpos.tag: xpos.meaning, token.feats: ""}
         tags[tag] = sense
         lines = [f"{own}: {it}" if it else own for own, it in tags.items() if own and own != "_"]
         classes = f"word {family}"
