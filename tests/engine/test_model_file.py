@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from engine.tiny import SHAPES, random_sentences, tiny_model
 from safetensors.numpy import save
 
 import wordclass
+from wordclass import native
 from wordclass.engine import model as model_file
 from wordclass.engine.model import _checksum
 
@@ -129,3 +131,16 @@ def test_paths_that_hold_no_model(tmp_path):
         with pytest.raises(wordclass.Error) as caught:
             wordclass.load(path)
         assert isinstance(caught.value, kind)
+
+
+@pytest.mark.parametrize("engine", native.available_engines())
+@pytest.mark.parametrize("name", ["format-1", "format-1-viterbi"])
+def test_files_of_every_released_format_still_give_their_tags(name, engine, monkeypatch):
+    """These have random weights. Never write them again: a new format adds files."""
+    monkeypatch.setenv(native.ENGINE_VARIABLE, engine)
+    stem = Path(__file__).parent / "released" / name
+    tagger = wordclass.load(stem.with_suffix(".safetensors"))
+    for expected in map(json.loads, stem.with_suffix(".jsonl").read_text().splitlines()):
+        sentence = tagger.tag_words(expected["words"])
+        assert sentence.xpos == expected["xpos"]
+        assert [t.confidence for t in sentence] == pytest.approx(expected["confidences"], abs=1e-4)

@@ -17,6 +17,7 @@ SHAPES = {
     "word-linear": {"sparse": "word", "window": 1},
     "window-linear": {"sparse": "properties", "window": 3},
     "sequence-linear": {"sparse": "properties", "chain": True},
+    "small-chain": {"sparse": "properties", "window": 3, "labels": 5, "chain": True},
     "bilinear": {"word_size": 6},
     "bilinear-and-sparse": {"word_size": 6, "sparse": "properties"},
     "senna": _DENSE | {"suffix_size": 2, "activation": "hardtanh", "chain": True},
@@ -25,6 +26,10 @@ SHAPES = {
     | {"sparse": "properties", "sparse_window": 3, "property_size": 7, "encoder": (20,)},
     "student": _SECOND
     | {"word_size": 8, "property_size": 16, "vectors": 5, "encoder": (65, 32), "hidden": (64,)},
+    "everything": _DENSE
+    | {"sparse": "word", "suffix_size": 2, "property_size": 3, "vectors": 2, "encoder": (8,)}
+    | {"character_size": 2, "character_filters": 2, "highway": 1, "hidden": (12, 9), "labels": 7}
+    | {"second_stage": (6,), "second_window": 3, "second_stride": 2, "threshold": 0.5},
     "strided": _DENSE | _SECOND | {"window": 7, "second_window": 3, "second_stride": 4},
     "many-labels": _DENSE | _SECOND | {"labels": 131, "threshold": 1.0},
     "one-label": _DENSE | {"labels": 1},

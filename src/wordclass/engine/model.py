@@ -37,7 +37,7 @@ def _checksum(description: dict[str, Any], arrays: Arrays) -> str:
     digest = hashlib.sha256(json.dumps(description, sort_keys=True).encode())
     for name, array in sorted(arrays.items()):
         digest.update(f"{name}{array.dtype.str}{array.shape}".encode())
-        digest.update(array.reshape(-1).view(np.uint8))
+        digest.update(array.reshape(-1).view(np.uint8).data)
     return digest.hexdigest()
 
 
@@ -95,7 +95,7 @@ class Model:
     def _check_arrays(self) -> None:
         layout, labels = self.layout, len(self.labels)
         seen = len(self.arrays["seen.keys"])
-        expected: dict[str, tuple[type, tuple[int, ...]]] = {
+        expected: dict[str, tuple[Any, tuple[int, ...]]] = {
             "edges": (np.float32, (2, layout.row_size)),
             "bias": (np.float32, (layout.hidden or labels,)),
             "punctuation": (np.uint8, (labels,)),

@@ -50,9 +50,8 @@ class Priors:
 
 def _fitting(model: Model, tags: set[str | None]) -> NDArray[np.bool_]:
     """The labels with one of `tags`. A UPOS and an XPOS tag that go together narrow each other."""
-    listed = np.array([[upos in tags, xpos in tags] for upos, xpos, _ in model.labels])
-    both = listed.all(1)
+    both = [upos in tags and xpos in tags for upos, xpos, _ in model.labels]
     paired = {tag for label, fits in zip(model.labels, both, strict=True) if fits for tag in label}
     alone = [not (tags - paired).isdisjoint(label[:2]) for label in model.labels]
-    fitting: NDArray[np.bool_] = both | alone
+    fitting: NDArray[np.bool_] = np.logical_or(both, alone)
     return fitting

@@ -32,7 +32,8 @@ def _tanh(x: Floats) -> Floats:
     square = x * x
     above = ((square + _f(378)) * square + _f(17325)) * square + _f(135135)
     below = ((square * _f(28) + _f(3150)) * square + _f(62370)) * square + _f(135135)
-    return x * above / below
+    tanh: Floats = x * above / below
+    return tanh
 
 
 def activate(name: str | None, x: Floats) -> Floats:

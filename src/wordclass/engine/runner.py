@@ -131,7 +131,7 @@ class Runner:
 
     def rows(self, words: list[str]) -> tuple[NDArray[np.int16], NDArray[np.int32]]:
         """Rows and kinds of one's own, for the two edges and then each of `words`."""
-        rows = np.empty((reference.EDGE_ROWS + len(words), self._edges.shape[1]), np.int16)
+        rows = np.empty((reference.EDGE_ROWS + len(words), self.model.layout.row_size), np.int16)
         kinds = np.zeros(len(rows), np.int32)
         rows[: reference.EDGE_ROWS] = self._edges
         self._fill(words, rows[reference.EDGE_ROWS :], kinds[reference.EDGE_ROWS :])
