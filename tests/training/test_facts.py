@@ -1,4 +1,4 @@
-"""What docs/models.md states about gradients and hidden layers, held against the code that trains."""
+"""What docs/models.md states about gradients and hidden layers, held against the training code."""
 
 import random
 

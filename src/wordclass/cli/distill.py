@@ -110,7 +110,7 @@ def prepare(arguments: Namespace) -> Distillation:
         part and read_tagged(part, format, reading) for part in (arguments.dev, arguments.finish_on)
     )
     columns = choose_columns(arguments.columns, corpus)
-    training, tuning = training_and_dev(corpus, dev)
+    training, tuning = training_and_dev(corpus, dev, columns)
     held = set() if dev or tuning is training else {tuple(s.words) for s in tuning}
     finish_on = [s for s in closing.sentences if tuple(s.words) not in held] if closing else []
     texts = expand(arguments.text, arguments.text_format)

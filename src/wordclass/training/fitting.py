@@ -34,7 +34,7 @@ from wordclass.training.vocabulary import Forms, Vocabulary
 if TYPE_CHECKING:
     from wordclass.training.distillation.labelling import Taught
 
-_LEARNING_RATES = {"adamw": 0.004, "sgd": 0.5}
+_LEARNING_RATES = {"adamw": 0.004, "muon": 0.008, "sgd": 0.5}
 _ADAPTING_RATE = 0.25  # of the usual one
 _WORDS_A_THREAD = 2500  # of a minibatch; on fewer, threads only wait for each other
 

@@ -14,6 +14,7 @@ import torch
 from torch import Tensor
 
 _NEVER = -1e9
+_TEMPERATURE = 2  # a teacher is nearly always sure, which hides what it knows of the runners-up
 _FAINTEST = -30  # below the best transition, as in the engine; it keeps clear of underflow
 
 
@@ -59,8 +60,10 @@ WORD_LOSSES: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
 
 
 def soft_cross_entropy(scores: Tensor, labels: Tensor, probabilities: Tensor) -> Tensor:
-    """Against a teacher's likeliest `labels` [tokens, kept]."""
-    return -(scores.log_softmax(1).gather(1, labels) * probabilities).sum()
+    """Against a teacher's likeliest `labels` [tokens, kept], with both sides softened."""
+    targets = probabilities ** (1 / _TEMPERATURE)
+    logs = (scores / _TEMPERATURE).log_softmax(1).gather(1, labels)
+    return -_TEMPERATURE * (logs * targets / targets.sum(1, keepdim=True)).sum()
 
 
 def ranking(real: Tensor, altered: Tensor) -> Tensor:

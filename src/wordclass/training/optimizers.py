@@ -8,10 +8,12 @@ import torch
 from torch import Tensor
 
 from wordclass.errors import InputError
+from wordclass.training.muon import Muon
 
 _DECAY = 0.999
 _EPSILON = 1e-7
 _WEIGHT_DECAY = 0.03
+_PACE_BESIDE_MUON = 0.5  # layers take twice the usual rate with it, and tables do not
 
 
 class DivergenceError(InputError):
@@ -56,8 +58,14 @@ def optimizers_for(
     """`tables` has each one's pace: its multiple of AdamW's learning rate."""
     if name == "sgd":
         return [torch.optim.SGD([*tables, *others])]
-    adam = torch.optim.AdamW(others, betas=(0.9, 0.99), weight_decay=_WEIGHT_DECAY, fused=True)
-    return [adam, RowAdam(tables)]
+    # The two edge rows are embeddings, not a layer.
+    layers = {p: None for p in others if name == "muon" and p.ndim == 2 and len(p) > 2}
+    rest = [p for p in others if p not in layers]
+    adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=_WEIGHT_DECAY, fused=True)
+    if name == "adamw":
+        return [adam, RowAdam(tables)]
+    rows = RowAdam({table: pace * _PACE_BESIDE_MUON for table, pace in tables.items()})
+    return [adam, rows, Muon(list(layers))] if layers else [adam, rows]
 
 
 def take_step(loss: Tensor, optimizers: list[torch.optim.Optimizer], rate: float) -> None:

@@ -13,13 +13,14 @@ from wordclass.errors import InputError
 from wordclass.files import PathLike, reading
 
 LOSSES = ("cross-entropy", "hinge", "squared-hinge", "sentence")
+OPTIMIZERS = ("adamw", "muon", "sgd")
 _LARGEST_FILE = 1 << 20
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(Architecture):
     loss: str = setting("cross-entropy", "the loss; sentence also brings Viterbi", choices=LOSSES)
-    optimizer: str = setting("adamw", "how gradients become steps", choices=("adamw", "sgd"))
+    optimizer: str = setting("adamw", "how gradients become steps", choices=OPTIMIZERS)
     learning_rate: float = setting(0.0, "the largest step size; 0 to suit the optimizer", high=100)
     penalty: float = setting(0.0, "λ in the penalty λ/2 ‖θ‖²", high=100)
     smoothing: float = setting(
@@ -86,11 +87,11 @@ STUDENT: dict[str, Any] = {
     "encoder": (256, 128),
     "hidden": 128,
     "second_stage": (256, 128),
-    "threshold": 0.95,
+    "threshold": 0.85,
     "dropout": 0.05,
     "feature_dropout": 0.03,
     "min_count": 2,
-    "case_noise": 0.25,
+    "case_noise": 0.15,
 }
 
 _NAMES = [about.name for about in fields(Settings)]
@@ -139,6 +140,8 @@ def resolve(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:
     changes = {name: value for name, value in changes.items() if value is not None}
     for name in changes.keys() - _NAMES:
         raise _unknown("setting", name, _NAMES)
+    if (shape := {**base, **changes}).get("second_stage") and "optimizer" not in shape:
+        changes["optimizer"] = "muon"  # AdamW would kill that stage's units
     if str(changes.get("optimizer", "adamw")).lower() != "adamw":
         base = {**base, "learning_rate": 0}  # a preset's rate is for AdamW
     if str(changes.get("loss", "cross-entropy")).lower() != "cross-entropy":
