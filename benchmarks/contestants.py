@@ -1,0 +1,167 @@
+"""The taggers that speed.py times. Each is loaded and run in a process of its own."""
+
+import gc
+import os
+import pickle
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any, NamedTuple
+
+Sentences = list[list[str]]
+ONE_THREAD = dict.fromkeys(("RAYON_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+
+
+class Calls(NamedTuple):
+    many: Callable[[Sentences], Any]
+    one: Callable[[list[str]], Any]
+    columns: Callable[[Sentences], dict[str, Sentences]]  # for scoring, not timed
+
+
+class Contestant(NamedTuple):
+    name: str
+    load: Callable[..., Calls]
+    arguments: tuple[Any, ...] = ()
+    share: int = 1  # a slow peer gets one sentence in this many; none of them has a cache to warm
+
+    def calls(self) -> Calls:
+        return self.load(*self.arguments)
+
+
+def wordclass_calls(model: str, engine: str) -> Calls:
+    os.environ["WORDCLASS_ENGINE"] = engine
+    import wordclass
+
+    tagger = wordclass.load(model)
+
+    def columns(sentences: Sentences) -> dict[str, Sentences]:
+        tagged = list(tagger.tag_sentences(sentences))
+        return {name: [getattr(s, name) for s in tagged] for name in tagger.columns}
+
+    return Calls(
+        lambda sentences: [s.upos for s in tagger.tag_sentences(sentences)],
+        lambda words: tagger.tag_words(words).upos,
+        columns,
+    )
+
+
+def _trained(path: Path, train: Path, fit: Callable[[Sentences, Sentences, Path], object]) -> str:
+    """The path of a peer's model of UPOS, which is trained once and kept."""
+    if not path.exists():
+        import wordclass
+
+        corpus, draft = list(wordclass.read(train)), path.with_name(f"draft-{path.name}")
+        fit([s.words for s in corpus], [s.upos for s in corpus], draft)
+        draft.replace(path)
+    return str(path)
+
+
+def _of_upos(many: Callable[[Sentences], Sentences]) -> Calls:
+    return Calls(many, lambda words: many([words]), lambda sentences: {"upos": many(sentences)})
+
+
+def rustling_calls(train: Path, cache: Path) -> Calls:
+    from rustling.perceptron_pos_tagger import AveragedPerceptron
+
+    def fit(words: Sentences, tags: Sentences, path: Path) -> None:
+        learner = AveragedPerceptron(random_seed=1)
+        learner.fit(words, tags)
+        learner.save(path)
+
+    tagger = AveragedPerceptron(random_seed=1)
+    tagger.load(_trained(cache / "rustling.fb.zst", train, fit))
+    return _of_upos(tagger.predict)
+
+
+def crfsuite_calls(train: Path, cache: Path) -> Calls:
+    import pycrfsuite
+    from crfsuite import Crf, features
+
+    def fit(words: Sentences, tags: Sentences, path: Path) -> None:
+        path.write_bytes(Crf(zip(words, tags, strict=True)).model)
+
+    tagger = pycrfsuite.Tagger()
+    tagger.open(_trained(cache / "crfsuite.model", train, fit))
+    return _of_upos(lambda sentences: [tagger.tag(features(words)) for words in sentences])
+
+
+def nltk_calls(package: str) -> Calls:
+    """For nltk or fastnltk."""
+    from importlib import import_module
+
+    module = import_module(package)
+    module.pos_tag(["loads", "the", "model"])
+
+    def columns(sentences: Sentences) -> dict[str, Sentences]:
+        return {"xpos": [[tag for _, tag in own] for own in module.pos_tag_sents(sentences)]}
+
+    return Calls(module.pos_tag_sents, module.pos_tag, columns)
+
+
+def spacy_calls(model: str) -> Calls:
+    import spacy
+    from spacy.tokens import Doc
+
+    nlp = spacy.load(model, exclude=["parser", "senter", "lemmatizer", "ner"])
+
+    def many(sentences: Sentences) -> list[Doc]:
+        return list(nlp.pipe(Doc(nlp.vocab, words) for words in sentences))
+
+    def columns(sentences: Sentences) -> dict[str, Sentences]:
+        docs = many(sentences)
+        names = {"upos": "pos_", "xpos": "tag_"}
+        return {k: [[getattr(t, name) for t in doc] for doc in docs] for k, name in names.items()}
+
+    return Calls(many, lambda words: nlp(Doc(nlp.vocab, words)), columns)
+
+
+def pin(cores: int) -> None:
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-cores:])
+
+
+def apart(job: Callable[..., Any], *arguments: Any) -> Any:
+    """The result of `job`, from a new process on one core, so that every cache starts cold."""
+    os.environ |= ONE_THREAD
+    with ProcessPoolExecutor(1, get_context("spawn"), pin, (1,)) as process:
+        return process.submit(job, *arguments).result()
+
+
+def seconds(job: Callable[..., Any], *arguments: Any) -> float:
+    """Processor time, without that of freeing the result."""
+    gc.collect()
+    started = time.process_time()
+    _result = job(*arguments)
+    return time.process_time() - started
+
+
+def unpickled(path: Path) -> Any:
+    return pickle.loads(path.read_bytes())
+
+
+def words_a_second(contestant: Contestant, text: Path) -> float:
+    calls, sentences = contestant.calls(), unpickled(text)[:: contestant.share]
+    return sum(map(len, sentences)) / seconds(calls.many, sentences)
+
+
+def accuracy(contestant: Contestant, sentences: Sentences, gold: dict[str, Sentences]) -> Any:
+    def share(found: Sentences, right: Sentences) -> float:
+        pairs = [pair for own in zip(found, right, strict=True) for pair in zip(*own, strict=True)]
+        return 100 * sum(tag == wanted for tag, wanted in pairs) / len(pairs)
+
+    found = contestant.calls().columns(sentences)
+    return {name: share(found[name], right) for name, right in gold.items() if name in found}
+
+
+def seconds_a_call(contestant: Contestant, text: Path, length: int) -> Sequence[float]:
+    """For sentences that are new to a tagger that has seen other text, then for the same again."""
+    calls, sentences = contestant.calls(), unpickled(text)
+    timed = [words for words in sentences if len(words) == length][:: contestant.share]
+    calls.many([words for words in sentences if len(words) != length][:: 10 * contestant.share])
+
+    def one_by_one() -> None:
+        for words in timed:
+            calls.one(words)
+
+    return [seconds(one_by_one) / len(timed) for _ in range(2)]
