@@ -15,8 +15,7 @@ import wordclass
 from wordclass import Sentence
 from wordclass.cli import main
 from wordclass.training import checkpoints
-from wordclass.training.distillation import fine_tuning, labelling, pipeline, sampling
-from wordclass.training.distillation.acceleration import accelerate
+from wordclass.training.distillation import acceleration, fine_tuning, labelling, pipeline, sampling
 from wordclass.training.distillation.teacher import Teacher, batches_by_length, tokens_of
 from wordclass.training.labels import LabelSet
 
@@ -181,12 +180,15 @@ def test_fine_tuning_resumes_exactly(teacher_folder, tmp_path, monkeypatch):
 
 
 @torch.no_grad()
-def test_the_accelerated_teacher_stays_close(teacher_folder):
+@pytest.mark.parametrize(("amx", "error"), [(False, 0.03), (True, 0.1)])
+def test_the_accelerated_teacher_stays_close(teacher_folder, monkeypatch, amx, error):
+    monkeypatch.setattr(acceleration, "has_matrix_unit", lambda: amx)
+    monkeypatch.setattr(acceleration, "has_fast_bfloat16", lambda device: amx)
     teacher = Teacher(str(teacher_folder), 5).eval()
     (batch,) = batches_by_length(teacher.windows(sentences(20, 5)), 512)
     exact = teacher(batch)
-    accelerate(teacher, [batch])
-    assert (teacher(batch) - exact).abs().max() < 0.03 * exact.std()
+    acceleration.accelerate(teacher, [batch])
+    assert (teacher(batch) - exact).abs().max() < error * exact.std()
 
 
 def test_choosing_keeps_the_best_distinct_sentences_and_no_excluded_one():

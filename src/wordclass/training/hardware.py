@@ -25,8 +25,17 @@ def has_fast_bfloat16(device: torch.device) -> bool:
     """Emulated bfloat16 is far slower than float32, so it is used only where it is native."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    native = getattr(torch.cpu, "_is_avx512_bf16_supported", None)  # not in every PyTorch release
-    return device.type == "cpu" and native is not None and bool(native())
+    return device.type == "cpu" and _processor_has("avx512_bf16")
+
+
+def has_matrix_unit() -> bool:
+    """Intel's AMX, on which bfloat16 is quicker than integers are on the vector unit."""
+    return _processor_has("amx_tile")
+
+
+def _processor_has(feature: str) -> bool:
+    ask = getattr(torch.cpu, f"_is_{feature}_supported", None)  # not in every PyTorch release
+    return ask is not None and bool(ask())
 
 
 @contextmanager

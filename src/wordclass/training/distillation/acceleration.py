@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from wordclass import native
 from wordclass.engine.model import LARGEST_WEIGHT, quantised
 from wordclass.training.distillation.teacher import Teacher, Window
-from wordclass.training.hardware import has_fast_bfloat16
+from wordclass.training.hardware import has_fast_bfloat16, has_matrix_unit
 
 
 class _IntegerLinear(nn.Module):
@@ -38,7 +38,7 @@ class _IntegerLinear(nn.Module):
 def accelerate(teacher: Teacher, sample: Sequence[Sequence[Window]]) -> None:
     """Changes `teacher`, which cannot train afterwards. `sample` shows its activations' range."""
     device, engine = teacher.classifier.weight.device, native.chosen_engine()
-    if device.type != "cpu" or engine in ("portable", "numpy"):
+    if device.type != "cpu" or engine in ("portable", "numpy") or has_matrix_unit():
         if has_fast_bfloat16(device):
             teacher.to(torch.bfloat16)
         return
