@@ -107,3 +107,17 @@ def test_bad_input_is_named(cli, tmp_path, arguments, message):
     assert (status, err.count("\n")) == (1, 1)
     assert message in err
     assert not (tmp_path / "vectors").exists()
+
+
+def test_capitals_count_only_in_mid_sentence():
+    sentences = [["Bill", "met", "Bill"], ["Met", "the", "bill"], ["The", "BILL"]]
+    text = Spool(io.BytesIO(), sentences, most_words=9, min_count=1)
+    assert dict(zip(text.words, text.capitals, strict=True)) == {"bill": 2, "met": 0, "the": 0}
+
+
+def test_a_rare_word_borrows_the_contexts_of_its_ending():
+    usual = [["the", f"{stem}ness"] for stem in STEMS] + [["to", f"{stem}ify"] for stem in STEMS]
+    text = Spool(io.BytesIO(), [*usual * 20, ["oddness"], ["oddify"]], most_words=99, min_count=1)
+    vectors = dict(zip(text.words, counting.vectors_by_counting(text, 8)[:, 2:], strict=True))
+    noun, verb = vectors[f"{STEMS[0]}ness"], vectors[f"{STEMS[0]}ify"]
+    assert vectors["oddness"] @ (noun - verb) > 0 > vectors["oddify"] @ (noun - verb)

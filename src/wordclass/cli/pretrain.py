@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     for flag, default, about in (
         ("--size", 64, "the numbers in a vector"),
         ("--words", 100_000, "how many of the commonest words get a vector"),
-        ("--min-count", 3, "the occurrences that earn a word a vector"),
+        ("--min-count", 2, "the occurrences that earn a word a vector"),
     ):
         about = f"{about} (default: {default})"
         add(flag, type=options.positive, default=default, metavar="N", help=about)

@@ -25,21 +25,24 @@ _KEY_BYTES = 8
 class Tally(NamedTuple):
     keys: NDArray[np.uint64]  # [words]
     counts: NDArray[np.int64]  # [words]
+    capitals: NDArray[np.int64]  # [words]: the counts with a capital, not first in a sentence
     spellings: list[str]
 
     def commonest(self, most: int) -> Tally:
         order = np.argsort(-self.counts, kind="stable")[:most]
-        return Tally(self.keys[order], self.counts[order], [self.spellings[i] for i in order])
+        spellings = [self.spellings[i] for i in order]
+        return Tally(self.keys[order], self.counts[order], self.capitals[order], spellings)
 
     def merged(self, other: Tally) -> Tally:
         keys, first, places = np.unique(np.append(self.keys, other.keys), True, True)
         counts = np.bincount(places, np.append(self.counts, other.counts)).astype(np.int64)
+        capitals = np.bincount(places, np.append(self.capitals, other.capitals)).astype(np.int64)
         spellings = self.spellings + other.spellings
-        return Tally(keys, counts, [spellings[i] for i in first]).commonest(MOST_COUNTED)
+        return Tally(keys, counts, capitals, [spellings[i] for i in first]).commonest(MOST_COUNTED)
 
 
 def _no_words() -> Tally:
-    return Tally(np.zeros(0, np.uint64), np.zeros(0, np.int64), [])
+    return Tally(np.zeros(0, np.uint64), np.zeros(0, np.int64), np.zeros(0, np.int64), [])
 
 
 class _Counter:
@@ -52,13 +55,15 @@ class _Counter:
 
     def keys_of(self, sentences: list[list[str]]) -> NDArray[np.uint64]:
         numbers = self._forms.number(sentences)
-        keys, counts, spellings = self.tally
+        keys, counts, capitals, spellings = self.tally
         if new := self._forms.words()[len(keys) :]:
             keys = np.append(keys, extract_all(new).keys[:, features.WORD])
             spellings += [re.sub(r"\d+", "0", word[:_LONGEST_SPELLING].lower()) for word in new]
             self.characters += sum(map(len, new))
         counts = np.pad(counts, (0, len(new))) + np.bincount(numbers, minlength=len(keys))
-        self.tally = Tally(keys, counts, spellings)
+        named = [at and word[:1].isupper() for words in sentences for at, word in enumerate(words)]
+        more = np.bincount(numbers[np.array(named, np.bool_)], minlength=len(keys))
+        self.tally = Tally(keys, counts, np.pad(capitals, (0, len(new))) + more, spellings)
         return keys[numbers]
 
 
@@ -81,7 +86,7 @@ class Spool:
         whole = [len(word) < _LONGEST_SPELLING for word in tally.spellings]
         counts = tally.counts * ((tally.keys != 0) & np.array(whole, np.bool_))
         kept = min(most_words, int((counts >= min_count).sum()))
-        keys, self.counts, self.words = tally._replace(counts=counts).commonest(kept)
+        keys, self.counts, self.capitals, self.words = tally._replace(counts=counts).commonest(kept)
         order = keys.argsort()
         self._keys = np.append(np.uint64(0), keys[order])
         self._numbers = np.append(EDGE, FIRST_WORD + order)
