@@ -27,7 +27,8 @@ def test_adapting_starts_from_the_model_and_learns_new_words_and_tags(shape):
     unmoved = train(GREETINGS, init=base, **STILL)
     words = [s.words for s in DEV]
     assert list(unmoved.tag_sentences(words)) == list(base.tag_sentences(words))
-    adapted = train(GREETINGS, dev=GREETINGS, init=base, epochs=5)
+    mixed = GREETINGS + TRAIN[:20]  # else the place before the full stop would say it all
+    adapted = train(mixed, dev=mixed, init=base, epochs=5)
     assert adapted.tag_words(["my", "cook", "walks", "the", "park", "lol", "."]).xpos[-2] == "LOL"
     assert wordclass.evaluate(adapted, DEV).accuracy > 90
 

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
+from typing import Any
 
 from wordclass.cli import options, training_options
 from wordclass.formats import expand
@@ -64,6 +65,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     texts = expand(arguments.files, arguments.format, assume_text=True)
     training_options.check_output(arguments.output, list(map(str, texts)))
-    given = vars(arguments) | {"texts": texts, "progress": not arguments.quiet}
+    given: dict[str, Any] = vars(arguments) | {"texts": texts, "progress": not arguments.quiet}
     job = Pretraining(**{about.name: given[about.name] for about in fields(Pretraining)})
     job.write(arguments.output)

@@ -27,10 +27,10 @@ def add_settings(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("settings", "Each overrides the preset and --config.")
     group.add_argument("--config", metavar="FILE", help="a TOML file of any of these settings")
     for about in fields(Settings):
-        kind = type(about.default)
+        kind: Any = type(about.default)
         group.add_argument(
             f"--{about.name.replace('_', '-')}",
-            type={tuple: _sizes, str: str.lower}.get(kind, kind),  # type: ignore[arg-type]
+            type={tuple: _sizes, str: str.lower}.get(kind, kind),
             choices=about.metadata["choices"] or None,
             metavar={tuple: "N,...", int: "N", float: "X"}.get(kind),
             help=about.metadata["about"],

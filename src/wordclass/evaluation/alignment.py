@@ -153,7 +153,7 @@ def _matches(gold: _Side, predicted: _Side) -> Iterator[tuple[Token, Token]]:
 
 
 def _gathered(words: Sequence[Token | None]) -> Sentence:
-    upos, xpos, feats = ([word and getattr(word, name) for word in words] for name in COLUMNS)
+    upos, xpos, feats = ([getattr(word, name, None) for word in words] for name in COLUMNS)
     return sentence_from([word.text if word else "" for word in words], upos, xpos, feats)
 
 

@@ -108,10 +108,12 @@ def _named(models: Iterable[Model] | Mapping[str, Model]) -> Mapping[str, Model]
     if isinstance(models, str) or not isinstance(models, Iterable):
         raise ArgumentTypeError(f"models must be a list or a dict, not {type(models).__name__}")
     if not isinstance(models, Mapping):
-        listed, models = list(models), {}
+        listed = list(models)
         names = [_name(model, number) for number, model in enumerate(listed, 1)]
-        for number, (name, model) in enumerate(zip(names, listed, strict=True), 1):
-            models[name if names.count(name) == 1 else f"{name} ({number})"] = model
+        models = {
+            name if names.count(name) == 1 else f"{name} ({number})": model
+            for number, (name, model) in enumerate(zip(names, listed, strict=True), 1)
+        }
     if not models:
         raise InputError("there are no models to compare")
     return {str(name): model for name, model in models.items()}

@@ -107,7 +107,10 @@ class Sampler:
         return Minibatch(
             self._rows(distinct, chance),
             self._vocabulary.features.lengths[distinct],
-            *map(tensor, (places, before, lengths.repeat(lengths) - 1 - before, lengths)),  # type: ignore[call-arg]
+            tensor(places),
+            tensor(before),
+            tensor(lengths.repeat(lengths) - 1 - before),
+            tensor(lengths),
             targets=tensor(targets.right[targets.rows[tokens]])
             if isinstance(targets, Gold)
             else (

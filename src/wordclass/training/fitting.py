@@ -149,7 +149,9 @@ class Run:
             self.init and self.init.checksum,
         )
         digest = hashlib.sha256(ascii(told).encode())
-        arrays = [array for own in parts for array in (own.words, own.bounds, *own.targets)]
+        arrays: list[Any] = [
+            array for own in parts for array in (own.words, own.bounds, *own.targets)
+        ]
         arrays += [self._vocabulary.features.keys, *([self.vectors.values] if self.vectors else [])]
         for array in arrays:
             digest.update(array.tobytes())

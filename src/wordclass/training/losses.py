@@ -120,7 +120,7 @@ class LogPartition(torch.autograd.Function):
         return (closing.log() + peak).index_add_(0, packing.sentences, logs)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
         own, forward, weights, closing = context.saved_tensors
         packing, links, count = context.packing, weights[:-2], len(closing)
         backward, ahead = torch.empty_like(own), own.clone()

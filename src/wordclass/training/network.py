@@ -89,7 +89,9 @@ class Network(nn.Module):
 
     def encode(self, batch: Minibatch) -> tuple[Tensor | None, Tensor | None]:
         """The hidden and the direct part of each row, as `Layout` describes them, edges first."""
-        layout, dense, direct = self.layout, None, None
+        layout = self.layout
+        dense: Tensor | None = None
+        direct: Tensor | None = None
         if layout.embeddings:
             x = self._drop(torch.cat([self._embed(name, batch) for name in layout.embeddings], 1))
             for number in range(self._settings.highway):
@@ -100,7 +102,8 @@ class Network(nn.Module):
         if "sparse" in layout.tables:
             direct = self._embed("sparse", batch)
         if dense is not None and not layout.hidden:
-            dense, direct = None, dense if direct is None else dense + direct
+            direct = dense if direct is None else dense + direct
+            dense = None
         start = layout.direct_start
         return (
             None if dense is None else torch.cat([self.edges[:, :start], dense]),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import torch
 from torch import Tensor
@@ -53,7 +53,7 @@ class RowAdam(torch.optim.Optimizer):
 
 
 def optimizers_for(
-    name: str, tables: Mapping[Tensor, float], others: list[Tensor]
+    name: str, tables: Mapping[Tensor, float], others: Sequence[Tensor]
 ) -> list[torch.optim.Optimizer]:
     """`tables` has each one's pace: its multiple of AdamW's learning rate."""
     if name == "sgd":

@@ -21,7 +21,7 @@ class Step(torch.autograd.Function):
         return (x > 0).to(x.dtype)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> Tensor:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> Tensor:
         (x,) = context.saved_tensors
         passed: Tensor = gradient * (x.abs() <= 1)
         return passed
@@ -37,7 +37,7 @@ ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
 }
 
 
-def bag(table: Tensor, rows: NDArray[np.int32], skip_unknown: bool = False) -> Tensor:
+def bag(table: Tensor, rows: NDArray[np.integer], skip_unknown: bool = False) -> Tensor:
     """The sum of each line's `rows` [words, features] of `table`.
 
     The table's gradient is sparse, with each row once, so a step costs only the rows that it used.

@@ -42,7 +42,7 @@ class Forms:
 
 def extract_all(words: list[str]) -> features.Features:
     parts = [features.extract(words[i : i + _AT_ONCE]) for i in range(0, len(words), _AT_ONCE)]
-    return features.Features(*map(np.concatenate, zip(*parts, strict=True)))  # type: ignore[arg-type]
+    return features.Features(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 @dataclass

@@ -68,6 +68,6 @@ def word_vectors(
     # Halfway to equal variances, so that the first few directions do not use up the 8 bits.
     vectors /= vectors.std(0, correction=0).sqrt() + 1e-6
     vectors /= vectors.square().mean().sqrt() + 1e-6
-    count, capitals = (np.array([own[word] for word in words]) for own in (totals, capitalised))
-    habits = [0.6 * np.log((capitals + 0.3) / (count - capitals + 0.3)), 0.4 * np.log(count) - 1]
+    counts, capitals = (np.array([own[word] for word in words]) for own in (totals, capitalised))
+    habits = [0.6 * np.log((capitals + 0.3) / (counts - capitals + 0.3)), 0.4 * np.log(counts) - 1]
     return words, np.column_stack([vectors.numpy(), *habits]).astype(np.float32)

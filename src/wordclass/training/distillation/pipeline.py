@@ -33,9 +33,8 @@ from wordclass.training.validation import Dev
 from wordclass.training.vectors import load_vectors, write_vectors
 from wordclass.training.vocabulary import Forms
 
-_DRAFT = Settings(
-    **STUDENT
-    | {"second_stage": (), "dropout": 0.2, "min_count": 1, "epochs": 8, "case_noise": 0.05}
+_DRAFT = replace(
+    Settings(**STUDENT), second_stage=(), dropout=0.2, min_count=1, epochs=8, case_noise=0.05
 )
 _RANGE_SENTENCES = 150  # those that show the range of the teacher's activations
 

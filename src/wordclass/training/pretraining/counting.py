@@ -67,7 +67,8 @@ class _Profiles:
             guess /= others[own, None] + _SHORTER_ENDING_WORDS
         seen = self._occurrences[own, None]
         mixed = (seen * shares + _ENDING_OCCURRENCES * guess) / (seen + _ENDING_OCCURRENCES)
-        return np.sqrt(mixed, dtype=np.float32)
+        roots: NDArray[np.float32] = np.sqrt(mixed, dtype=np.float32)
+        return roots
 
 
 def vectors_by_counting(text: Spool, size: int) -> NDArray[np.float32]:
