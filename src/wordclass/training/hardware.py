@@ -1,5 +1,6 @@
 """Where PyTorch runs, and in which precision."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -49,12 +50,24 @@ def limited_threads(count: int) -> Iterator[None]:
 
 
 @contextmanager
+def _without_denormals() -> Iterator[None]:
+    """A confident model's gradients get that small, and Intel's processors are slow on them."""
+    before = sys.float_info.min / 2 == 0  # PyTorch has no call that asks
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(before)
+
+
+@contextmanager
 def isolated(seed: int, device: torch.device, threads: int) -> Iterator[None]:
     """Seeds PyTorch, and leaves its random state and thread count as the caller had them."""
     with (
         torch.random.fork_rng([device] if device.type == "cuda" else []),
         torch.enable_grad(),
         limited_threads(threads),
+        _without_denormals(),
     ):
         seed_torch(seed, device)
         yield
