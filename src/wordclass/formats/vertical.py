@@ -201,12 +201,6 @@ def _quoted(cell: str) -> str:
     return '"' + cell.replace('"', '""') + '"' if _QUOTED.fullmatch(cell) else cell
 
 
-def _tabbed(row: list[str]) -> str:
-    """A lone cell with a space keeps a tab, or the line would be split at the space."""
-    line = "\t".join(map(_quoted, row))
-    return line + "\t" if len(row) == 1 and " " in line else line
-
-
 class VerticalWriter(Writer):
     format = "vertical"
     _in_document = False  # whether a <doc> that this writer added is open
@@ -251,7 +245,7 @@ class VerticalWriter(Writer):
             for cells, cell in zip(rows, column, strict=True):
                 cells[roles[role]] = cell
         spaces_do = layout.delimiter == " " and all(c and " " not in c for r in rows for c in r)
-        tokens = (" ".join(row) if spaces_do else _tabbed(row) for row in rows)
+        tokens = (" ".join(row) if spaces_do else "\t".join(map(_quoted, row)) for row in rows)
         lines = [layout.delimiter.join(header)] if header and not self.count else []
         for row in table.rows:
             lines.append(row.line if isinstance(row, Mark) else next(tokens))
