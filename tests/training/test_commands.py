@@ -97,3 +97,23 @@ def test_without_pytorch_the_extra_is_named_and_counting_still_works(tmp_path):
     )
     assert done.stdout.strip() == "[1, 1, 0]"
     assert done.stderr.count("'train' extra") == done.stderr.count("\n") == 2
+
+
+def test_a_preset_flag_beats_the_config_file(cli):
+    files = {"c.toml": 'preset = "word-linear"'}
+    cli("train train.conllu -o model --config c.toml --preset default --epochs 1", files)
+    assert '"hidden": [\n      192' in cli("info -m model --json").out
+
+
+@pytest.mark.parametrize("flag", ["--exclude", "--finish-on", "--about", "--text"])
+def test_distill_never_writes_over_an_input(cli, flag):
+    status, _, err = cli(
+        f"distill train.conllu --text t.txt {flag} dev.conllu -o dev.conllu", {"t.txt": "Hi"}
+    )
+    assert (status, "is also an input" in err) == (1, True)
+
+
+def test_info_names_the_bundled_teacher_and_gives_its_credits_once(cli):
+    shown = cli("info").out
+    assert "model_labelled_words" in shown
+    assert shown.count("## Licence and sources") == 1

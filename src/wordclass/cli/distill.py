@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from wordclass.cli import options, training_options
 from wordclass.errors import InputError
 from wordclass.files import as_path
-from wordclass.formats import expand, read
+from wordclass.formats import expand
 from wordclass.formats.catalogue import RAW
 from wordclass.training.api import check_seed, command_line, require
 from wordclass.training.corpus import choose_columns, read_tagged, training_and_dev
@@ -91,13 +91,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 def prepare(arguments: Namespace) -> Distillation:
     require("Distilling", "torch", "PyTorch", "distill")
     require("Distilling", "transformers", "Transformers", "distill")
-    training_options.check_output(
-        arguments.output, [*arguments.files, *arguments.text, *(arguments.dev or ())]
-    )
+    tagged = [arguments.files, arguments.dev, arguments.finish_on, arguments.exclude]
+    read = expand([name for names in tagged for name in names or ()], arguments.format)
+    texts = expand(arguments.text, arguments.text_format)
+    inputs = [*map(str, [*read, *texts]), arguments.config, arguments.about]
+    training_options.check_output(arguments.output, inputs)
     check_seed(arguments.seed)
     changes = (
         read_config(arguments.config) if arguments.config else {}
     ) | training_options.settings(arguments)
+    if "preset" in changes:
+        raise InputError(f"a student has no preset: take that line out of {arguments.config}")
     settings = resolve(STUDENT, changes)
     if settings.loss != "cross-entropy":
         raise InputError(
@@ -113,7 +117,6 @@ def prepare(arguments: Namespace) -> Distillation:
     training, tuning = training_and_dev(corpus, dev, columns)
     held = set() if dev or tuning is training else {tuple(s.words) for s in tuning}
     finish_on = [s for s in closing.sentences if tuple(s.words) not in held] if closing else []
-    texts = expand(arguments.text, arguments.text_format)
     tokenizer = arguments.tokenizer or "generic"
     recorded = ("teacher_layers", "teacher_epochs", "words", "hard_words", "text_format", "seed")
     flags = {"dev": dev and dev.names, "finish_on": closing and closing.names, "text": "TEXT"}

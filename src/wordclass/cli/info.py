@@ -41,15 +41,17 @@ def run(arguments: Namespace) -> None:
     if arguments.json:
         print(json.dumps(facts | {"card": model.card}, indent=2))
         return
+    cards = [model.card]  # then those of the models that it was adapted from
+    while isinstance(earlier := cards[-1].get("adapted_from"), dict):
+        cards.append(earlier)
+    teachers = (own["teacher"] for own in cards if own.get("teacher"))
+    told = model.card | {"teacher": next(teachers, None)}
     card = {
-        name: model.card[name]
+        name: told[name]
         for name in ("data", "words", "teacher", "dev", "command")
-        if model.card.get(name)
+        if told.get(name)
     }
     for name, value in (facts | card).items():
         print(harmless(f"{name + ':':14}{_shown(value)}"))
-    source: Any = model.card
-    while isinstance(source, dict):
-        if about := source.get("about"):
-            print(harmless(f"\n{about}".rstrip()))
-        source = source.get("adapted_from")
+    for about in dict.fromkeys(str(own["about"]) for own in cards if own.get("about")):
+        print(harmless(f"\n{about}".rstrip()))

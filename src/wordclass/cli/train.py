@@ -13,9 +13,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     training_options.add_training(parser, "cpu")
     parser.add_argument(
         "--preset",
-        default="default",
         metavar="NAME",
-        help=f"the kind of model: {', '.join(PRESETS)}",
+        help=f"the kind of model: {', '.join(PRESETS)} (the usual one)",
     )
     parser.add_argument(
         "--init", metavar="MODEL", help="a model to adapt, or en for the bundled one"

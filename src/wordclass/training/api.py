@@ -61,7 +61,7 @@ def train(
     corpus: Corpus,
     *,
     dev: Corpus | None = None,
-    preset: str = "default",
+    preset: str | None = None,
     config: PathLike | None = None,
     columns: str | Iterable[str] | None = None,
     vectors: PathLike | Tagger | None = None,
@@ -97,8 +97,8 @@ def train(
     """
     options = {name: settings.pop(name) for name in READING_OPTIONS if name in settings}
     changes = read_config(config) if config is not None else {}
-    named = changes.pop("preset", preset)
-    preset = named if preset == "default" else preset
+    named = changes.pop("preset", "default")
+    preset = named if preset is None else preset
     changes |= {name: value for name, value in settings.items() if value is not None}
     earlier = None if init is None else model_of(init)
     if earlier and (preset != "default" or vectors is not None):

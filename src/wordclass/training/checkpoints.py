@@ -41,7 +41,8 @@ def read_notes(path: Path) -> dict[str, Any]:
         version = notes["version"]
     except (SafetensorError, OSError, KeyError, TypeError, ValueError):
         raise InputError(
-            f"{path} is not a whole wordclass checkpoint. Delete it to start again"
+            f"{path} is not a whole wordclass checkpoint. Give the checkpoint another name, or "
+            "delete the file if it is a damaged one"
         ) from None
     if version != _VERSION:
         raise InputError(f"{path} is from a newer wordclass. Upgrade, or delete it to start again")

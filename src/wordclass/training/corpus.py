@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from wordclass.batch import COLUMNS
 from wordclass.document import Sentence, Tags, sentence_from
-from wordclass.errors import InputError
+from wordclass.errors import ArgumentTypeError, InputError
 from wordclass.formats import expand, read_corpus
 from wordclass.formats.reading import Corpus
 from wordclass.training.labels import tags_of
@@ -75,6 +75,8 @@ def choose_columns(
     present = [*labelled(corpus.sentences), *inherited]
     if wanted is None:
         names = [name for name in present if name != "feats" or name in inherited] or ["feats"]
+    elif not isinstance(wanted, Iterable):
+        raise ArgumentTypeError(f"columns must be a str or a list, not {type(wanted).__name__}")
     else:
         listed = wanted.replace(",", " ").split() if isinstance(wanted, str) else wanted
         names = [str(name).lower() for name in listed]
