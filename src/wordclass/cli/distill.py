@@ -92,9 +92,9 @@ def prepare(arguments: Namespace) -> Distillation:
     require("Distilling", "torch", "PyTorch", "distill")
     require("Distilling", "transformers", "Transformers", "distill")
     tagged = [arguments.files, arguments.dev, arguments.finish_on, arguments.exclude]
-    read = expand([name for names in tagged for name in names or ()], arguments.format)
+    corpora = expand([name for names in tagged for name in names or ()], arguments.format)
     texts = expand(arguments.text, arguments.text_format)
-    inputs = [*map(str, [*read, *texts]), arguments.config, arguments.about]
+    inputs = [*map(str, [*corpora, *texts]), arguments.config, arguments.about]
     training_options.check_output(arguments.output, inputs)
     check_seed(arguments.seed)
     changes = (
