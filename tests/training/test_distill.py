@@ -195,3 +195,13 @@ def test_choosing_keeps_the_best_distinct_sentences_and_no_excluded_one():
     ranked = [(5, ["I", "ca", "n't"]), (1, ["low"]), (4, ["b", "c"]), (3, ["B", "C"]), (2, ["d"])]
     unwanted = {sampling.identity(["i", "can't"])}
     assert sampling.choose(ranked, 3, unwanted) == [["b", "c"], ["d"]]
+
+
+def test_excluded_sentences_are_never_labelled(distill, tmp_path):
+    assert distill("--work all --epochs 1")[0] == 0
+    unwanted = sampling.restore(tmp_path / "all" / "random.jsonl")[:5]
+    wordclass.write(map(wordclass.Sentence, unwanted), "test.conllu")
+    assert distill("--work rest --epochs 1 --exclude test.conllu")[0] == 0
+    chosen = sampling.restore(tmp_path / "rest" / "random.jsonl")
+    assert chosen
+    assert not any(words in chosen for words in unwanted)

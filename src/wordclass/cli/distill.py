@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from wordclass.cli import options, training_options
 from wordclass.errors import InputError
 from wordclass.files import as_path
-from wordclass.formats import expand
+from wordclass.formats import expand, read
 from wordclass.formats.catalogue import RAW
 from wordclass.training.api import check_seed, command_line, require
 from wordclass.training.corpus import choose_columns, read_tagged, training_and_dev
