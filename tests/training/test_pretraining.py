@@ -118,6 +118,6 @@ def test_capitals_count_only_in_mid_sentence():
 def test_a_rare_word_borrows_the_contexts_of_its_ending():
     usual = [["the", f"{stem}ness"] for stem in STEMS] + [["to", f"{stem}ify"] for stem in STEMS]
     text = Spool(io.BytesIO(), [*usual * 20, ["oddness"], ["oddify"]], most_words=99, min_count=1)
-    vectors = dict(zip(text.words, counting.vectors_by_counting(text, 8)[:, 2:], strict=True))
+    vectors = dict(zip(text.words, counting.vectors_by_counting(text, 8), strict=True))
     noun, verb = vectors[f"{STEMS[0]}ness"], vectors[f"{STEMS[0]}ify"]
     assert vectors["oddness"] @ (noun - verb) > 0 > vectors["oddify"] @ (noun - verb)

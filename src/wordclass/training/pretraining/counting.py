@@ -72,17 +72,13 @@ class _Profiles:
 
 
 def vectors_by_counting(text: Spool, size: int) -> NDArray[np.float32]:
-    """Its first two numbers are how often a word is capitalised, and how common it is."""
     profiles = _Profiles(text)
     fitted = profiles[:_FITTED_WORDS]
     fitted -= (mean := fitted.mean(0))
     variances, directions = np.linalg.eigh(fitted.T @ fitted / len(fitted))
     # Halfway to equal variances, so that the first few directions do not drown the rest.
     directions = (directions / (np.abs(variances) + 1e-6) ** 0.25)[:, : -size - 1 : -1]
-    vectors = np.zeros((len(text.words), 2 + size), np.float32)
+    vectors = np.zeros((len(text.words), size), np.float32)
     for own in profiles.chunks:
-        vectors[own, 2 : 2 + directions.shape[1]] = (profiles[own] - mean) @ directions
-    vectors /= vectors.std() or 1
-    vectors[:, 0] = 6 * (text.capitals / text.counts - 0.3)  # both on about the others' scale
-    vectors[:, 1] = np.log(text.counts) - 3
-    return vectors[:, :size]
+        vectors[own, : directions.shape[1]] = (profiles[own] - mean) @ directions
+    return vectors

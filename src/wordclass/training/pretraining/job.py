@@ -9,6 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from wordclass.errors import InputError
 from wordclass.formats import read
 from wordclass.formats.catalogue import RAW, input_format
@@ -23,6 +26,13 @@ from wordclass.training.vectors import MOST_WORDS, write_vectors
 OBJECTIVES = ("counts", "ranking")
 EPOCHS = 5
 _LARGEST_SIZE = 1000
+
+
+def _with_habits(vectors: NDArray[np.float32], text: Spool) -> NDArray[np.float32]:
+    """Two of the numbers give way to how often a word is capitalised, and how common it is."""
+    habits = 6 * (text.capitals / text.counts - 0.3), np.log(text.counts) - 3  # of about unit size
+    scaled = vectors / (vectors.std() or 1)
+    return np.column_stack([*habits, scaled])[:, : vectors.shape[1]].astype(np.float32)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,7 +92,7 @@ class Pretraining:
                     device=device,
                     progress=self.progress,
                 )
-        write_vectors(output, text.words, vectors)
+        write_vectors(output, text.words, _with_habits(vectors, text))
 
     def _sentences(self, until: float) -> Iterator[list[str]]:
         tokenizer, count = Tokenizer(self.tokenizer), 0
