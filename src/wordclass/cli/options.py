@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ArgumentGroup
 from typing import TYPE_CHECKING, Any
 
 from wordclass.formats.catalogue import READABLE, WRITABLE
@@ -22,7 +22,8 @@ def _column(text: str) -> int | str:
     return int(text) if text.isdecimal() else text
 
 
-def add_reading(parser: ArgumentParser) -> None:
+def add_source(parser: ArgumentParser) -> _ArgumentGroup:
+    """The flags that say what kind of file the input is, in a group that can take more."""
     group = parser.add_argument_group("reading")
     group.add_argument(
         "--from",
@@ -33,6 +34,11 @@ def add_reading(parser: ArgumentParser) -> None:
         help=f"the input's format, if its extension does not name it: {', '.join(READABLE)}",
     )
     group.add_argument("--encoding", metavar="NAME", help="the input's encoding, if not UTF-8")
+    return group
+
+
+def add_reading(parser: ArgumentParser) -> None:
+    group = add_source(parser)
     group.add_argument(
         "--input-tags",
         type=str.lower,

@@ -6,7 +6,6 @@ from typing import Any
 
 from wordclass.cli import options, training_options
 from wordclass.formats import expand
-from wordclass.formats.catalogue import READABLE
 from wordclass.text import TOKENIZERS
 from wordclass.training.pretraining.job import EPOCHS, OBJECTIVES, Pretraining
 
@@ -43,23 +42,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"ranking's passes over the text, if time allows (default: {EPOCHS})",
     )
     training_options.add_running(parser, "cpu")
-    add = parser.add_argument_group("reading").add_argument
-    add(
+    options.add_source(parser).add_argument(
         "--tokenizer",
         type=str.lower,
         choices=TOKENIZERS,
         default="generic",
         help="how to split raw text; choose the one nearest the treebank (default: generic)",
     )
-    add(
-        "--from",
-        dest="format",
-        type=str.lower,
-        choices=READABLE,
-        metavar="FORMAT",
-        help=f"{', '.join(READABLE)} (default: as the extension says, else text)",
-    )
-    add("--encoding", metavar="NAME", help="the text's encoding, if not UTF-8")
 
 
 def run(arguments: Namespace) -> None:
