@@ -1,3 +1,5 @@
+from itertools import product
+
 import nltk
 import pytest
 from nltk.corpus.reader import ConllCorpusReader
@@ -119,7 +121,49 @@ def test_comments(parsed, gap):
     assert sentence.comments == ["# made by hand", "# text = #"]
 
 
-@pytest.mark.parametrize("line", ["dog", "New York NNP"])
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("comment", ["# a b", "# newdoc", "# 12", "#note", "# of the day\t"])
+@pytest.mark.parametrize("times", [1, 5, 300])
+@pytest.mark.parametrize(
+    "data",
+    ["Go VB\n# SYM\n", "Go VB O\n# SYM O\n", "Go\tVB\n# SYM\n", "POS\tword\nVB\tGo\nSYM\t#\n"],
+)
+def test_comments_have_no_say_in_the_layout(pairs, data, times, comment):
+    comments = f"{comment}\n" * times
+    text = comments + data.replace("\n", "\n" + comments)
+    assert pairs(text, "vertical") == ["Go VB|# SYM"]
+
+
+def test_a_hash_with_a_tag_in_lower_case_is_a_word_among_such_tags(pairs):
+    assert pairs("# sym\ngo verb\n# sym\n", "vertical") == ["# sym|go verb|# sym"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("# a b\n# a b\nGo\t\nNew York\t\n!\t\n", "Go None|New York None|! None"),
+        ("Go VB O\t\n# # O\t\n# a\t\n", "Go VB|# #"),
+        ('Go\n""""\n#tag\n', 'Go None|" None|#tag None'),
+    ],
+)
+def test_without_tabs_between_columns_a_last_tab_means_nothing(pairs, text, expected):
+    assert pairs(text, "vertical") == [expected]
+
+
+@pytest.mark.filterwarnings("ignore:.*skipped")
+def test_what_is_read_is_written_so_that_it_reads_the_same(parsed, written):
+    read = 0
+    for lines in product(["Go", "# a b", "# #", "New York\t", "up to it\t", "a\tDT"], repeat=3):
+        try:
+            sentences = parsed("\n".join(lines), "vertical")
+        except InputError:
+            continue
+        assert parsed(written(sentences, "vertical"), "vertical") == sentences, lines
+        read += 1
+    assert read > 100
+
+
+@pytest.mark.parametrize("line", ["dog", "up to it\t", "New York NNP"])
 def test_a_line_with_other_columns(parsed, line):
     with pytest.raises(InputError, match=r"line 3: .* where the others have 2"):
         parsed(f"a DT\nb NN\n{line}\nc NN\n", "vertical")

@@ -15,7 +15,7 @@ from wordclass.formats.writer import NATIVE, Writer
 from wordclass.tagsets import PENN, UPOS
 
 _SEPARATORS = "/_|"  # recognised unasked; the earlier wins a tie
-_KNOWN_TAGS = {*PENN, *UPOS}
+KNOWN_TAGS = {*PENN, *UPOS}
 _PREVIEW_LINES = 50
 _CHUNK_BRACKETS = ("[", "]")
 _CLOSERS = ("''", ")", "-RRB-")
@@ -38,12 +38,12 @@ def _tag_of(token: str, separator: str) -> str:
 def _evidence(tokens: list[str], separator: str) -> tuple[int, int]:
     """How many tokens `separator` gives a tag, and then how many of those tags are well known."""
     tags = [_tag_of(token, separator) for token in tokens]
-    return sum(map(bool, tags)), sum(_first_choice(tag) in _KNOWN_TAGS for tag in tags)
+    return sum(map(bool, tags)), sum(_first_choice(tag) in KNOWN_TAGS for tag in tags)
 
 
 def _hides_a_token(word: str, separator: str) -> bool:
     """Whether a no-break space follows a tag, as in text that was copied from a web page."""
-    return any(_tag_of(part, separator) in _KNOWN_TAGS for part in word.split("\xa0")[:-1])
+    return any(_tag_of(part, separator) in KNOWN_TAGS for part in word.split("\xa0")[:-1])
 
 
 def _unescaped(word: str) -> str:

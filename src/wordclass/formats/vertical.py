@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from html import escape, unescape
-from itertools import takewhile
+from itertools import count, takewhile
 
 from wordclass.document import Sentence
 from wordclass.formats.columns import (
@@ -22,7 +22,15 @@ from wordclass.formats.columns import (
 from wordclass.formats.items import Passage
 from wordclass.formats.notes import notes_of
 from wordclass.formats.options import Reading
-from wordclass.formats.streams import LONGEST_TITLE, Input, Line, excerpt, previewed
+from wordclass.formats.slash import KNOWN_TAGS
+from wordclass.formats.streams import (
+    LONGEST_SENTENCE,
+    LONGEST_TITLE,
+    Input,
+    Line,
+    excerpt,
+    previewed,
+)
 from wordclass.formats.words import blank_separated
 from wordclass.formats.writer import NATIVE, Writer, one_line
 
@@ -65,14 +73,30 @@ def _header(cells: list[str], options: Reading) -> dict[str, int] | None:
     return roles if roles and (named or roles.keys() & set(TAG_ROLES)) else None
 
 
-def _cells(line: str, tabs: bool = False) -> list[str]:
-    """A line's cells, without empty ones at its end. With `tabs`, a last tab counts as one."""
-    if "\t" not in (line if tabs else line.strip()):
-        return blank_separated(line)
+def _has_tabs(line: str) -> bool:
+    return "\t" in line.strip()
+
+
+def _may_be_comment(line: str) -> bool:
+    return line.lstrip().startswith("#") and not _has_tabs(line)
+
+
+def _between_tabs(line: str) -> list[str]:
+    """A line's cells, without empty ones at its end."""
     cells = [cell.strip() for cell in line.rstrip().split("\t")]
     if '"' in line:
         cells = [m[1].replace('""', '"') if (m := _QUOTED.fullmatch(c)) else c for c in cells]
     return cells
+
+
+def _cells(line: str, tabs: bool = False) -> list[str]:
+    """In a file with `tabs`, even one at a line's end shows that its spaces part no columns."""
+    tabbed = "\t" in (line if tabs else line.strip())
+    return _between_tabs(line) if tabbed else blank_separated(line)
+
+
+def _look(cell: str) -> str:
+    return "number" if cell[:1].isdigit() else "tag" if cell == cell.upper() else "word"
 
 
 class _Reader:
@@ -82,15 +106,18 @@ class _Reader:
         self.source, self.options = source, options
         self.blank = {number for number, line in preview if not line.strip()}
         lines = [(number, line) for number, line in preview if not _mark(line)]
-        tabbed = [line for _, line in lines if "\t" in line.strip()]
-        spaced = [line for _, line in lines if "\t" not in line and " " in line.strip()]
+        # What may be a comment has no say, unless a hashtag is all there is.
+        sure = [line for _, line in lines if not _may_be_comment(line)]
+        sure = sure or [line for _, line in lines if " " not in line.strip()]
+        tabbed = list(filter(_has_tabs, sure))
+        spaced = [line for line in sure if "\t" not in line and " " in line.strip()]
         self.tabs = len(tabbed) >= max(len(spaced) - 2, 1)
         # Reversed, so that a title loses a tie with the data under it.
-        usual = reversed(tabbed if self.tabs else [line for _, line in lines])
-        widths = Counter(len(_cells(line)) for line in usual)
+        widths = Counter(len(_cells(line)) for line in reversed(tabbed if self.tabs else sure))
         self.width = max(widths, key=widths.__getitem__, default=2)
+        self.looks = {"tag"}  # of the cells in the second column
         roles = {"word": 0, "tag": 1} if self.width > 1 else {"word": 0}
-        delimiter = "\t" if self.tabs or self.width == 1 else " "
+        delimiter = "\t" if tabbed or self.width == 1 else " "
         self.layout = Layout("vertical", roles | numbered_roles(options), delimiter=delimiter)
 
         lines = [(number, line) for number, line in lines if not self._is_comment(line)]
@@ -99,23 +126,26 @@ class _Reader:
         self.above = {number for number, _ in lines[:start]}
         if data := lines[start:]:
             self._check_columns(data)
+            self.looks |= {_look(cell) for _, line in data for cell in _cells(line)[1:2]}
             inner = (_mark(line) for number, line in preview if data[0][0] < number < data[-1][0])
             if not any(mark and mark.ends_sentence for mark in inner):
                 self.layout.last_tag = "SENT"  # TreeTagger's
 
     def _is_comment(self, line: str) -> bool:
-        """A "#" is a word if its line has the columns that the others have."""
-        if not line.startswith("#") or "\t" in line.strip():
+        """A "#" is a word if its line has columns like those of the others."""
+        if not _may_be_comment(line):
             return False
-        cells = _cells(line, self.tabs)
-        if "\t" in line:
-            return " " in cells[0]
-        return len(cells) != self.width or (self.tabs and bool(_LIKE_A_NAME.fullmatch(cells[1])))
+        cells = blank_separated(line)
+        if self.width == 1 or (self.tabs and "\t" in line):
+            return len(cells) > 1
+        if len(cells) != self.width:
+            return True
+        return cells[1] not in KNOWN_TAGS if self.tabs else _look(cells[1]) not in self.looks
 
     def _is_title(self, numbered: Line) -> bool:
         number, line = numbered
         cells = _cells(line, self.tabs)
-        if "\t" in line.strip():
+        if _has_tabs(line):
             return False
         if self.tabs and "\t" in line:  # a spreadsheet's title, or else a word with no tag
             return " " in cells[0] or number + 1 in self.blank or self.untagged == 1
@@ -124,12 +154,12 @@ class _Reader:
     def _find_start(self, lines: list[Line]) -> int:
         """How many of the first lines are a title and a header."""
         titles = list(takewhile(self._is_title, lines[:-1]))
-        for count, (_, line) in enumerate(lines[: len(titles) + 3]):
+        for place, (_, line) in enumerate(lines[: len(titles) + 3]):
             if roles := _header(cells := _cells(line), self.options):
-                self.layout.roles, self.layout.header, titles = roles, cells, lines[:count]
+                self.layout.roles, self.layout.header, titles = roles, cells, lines[:place]
                 self.width = self.width if self.tabs else len(cells)
                 break
-            if "\t" in line.strip():
+            if _has_tabs(line):
                 break
         for title in titles:
             self.source.skip(*title)
@@ -166,10 +196,10 @@ class _Reader:
             return mark
         if self._is_comment(line):
             return Mark(line.strip(), ends_sentence=False)
-        if self.width == 1 and "\t" not in line.strip():
-            return [line.strip()]
-        cells = _cells(line, self.tabs)
-        if "\t" not in line and len(cells) != self.width:
+        if _has_tabs(line) or (self.tabs and "\t" in line):
+            return _between_tabs(line)
+        cells = _between_tabs(line.strip()) if self.width == 1 else blank_separated(line)
+        if len(cells) != self.width:
             raise self.source.error(
                 number,
                 f"{excerpt(line)} has {len(cells)} columns where the others have {self.width}. "
@@ -180,13 +210,18 @@ class _Reader:
 
 def _is_csv(preview: list[Line]) -> bool:
     """Whether a spreadsheet saved these columns with commas or semicolons between them."""
-    lines = [line.strip() for _, line in preview if line.strip()]
+    lines = [line.strip() for _, line in preview if line.strip() and not _may_be_comment(line)]
     joined = sum(bool(_JOINED_CELLS.fullmatch(line)) for line in lines)
     return joined > max(1, 0.6 * len(lines)) and not any("\t" in line for line in lines)
 
 
 def read(source: Input, options: Reading) -> Iterator[Sentence]:
-    preview, lines = previewed(source.lines(), _PREVIEW_LINES)
+    tokens = count(1)
+    preview, lines = previewed(
+        source.lines(),
+        LONGEST_SENTENCE,
+        until=lambda line: not line.startswith(("#", "<")) and next(tokens) == _PREVIEW_LINES,
+    )
     if _is_csv(preview):
         from wordclass.formats import csv
 
