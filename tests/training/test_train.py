@@ -139,6 +139,7 @@ def test_dev_tags_that_are_spelt_differently_are_not_scored():
         (only(TRAIN, "upos"), {"columns": "feats"}, "no tags in feats"),
         (only(TRAIN, "upos"), {"dev": only(DEV, "xpos")}, "dev part shares no UPOS"),
         (TRAIN, {"columns": "lemma"}, "columns must be some of"),
+        (TRAIN, {"columns": 3}, "columns must be a str or a list, not int"),
         (TRAIN, {"seed": -1}, "seed must be"),
         (TRAIN, {"device": "abacus"}, "cannot use the device"),
         (TRAIN, {"tokenizer": "klingon"}, "tokenizer"),

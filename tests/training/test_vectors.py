@@ -90,6 +90,13 @@ def test_words_that_the_treebank_lacks_keep_their_vectors(tmp_path):
     assert accuracy(tmp_path / "model.safetensors")[0] > 90
 
 
+def test_a_model_is_known_by_its_content(small_tagger, tmp_path):
+    whole = small_tagger._model.to_bytes()
+    assert table(tmp_path, whole, "model")[1] == load_vectors(small_tagger, ()).words
+    with pytest.raises(wordclass.Error, match="not a whole wordclass model"):
+        table(tmp_path, whole[:100], "model")
+
+
 def test_a_sparse_model_has_no_vectors_to_give():
     with pytest.raises(wordclass.Error, match="no word vectors"):
         train(vectors=train(preset="word-linear", epochs=1))

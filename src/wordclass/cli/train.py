@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--vectors",
         metavar="FILE",
-        help="word vectors: a word2vec or GloVe text file, a .safetensors model, or en",
+        help="word vectors: a word2vec or GloVe text file, a wordclass model, or en",
     )
     parser.add_argument(
         "--checkpoint",

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from wordclass.engine import features
 from wordclass.engine.model import Model
 from wordclass.errors import InputError
-from wordclass.files import PathLike, as_path
+from wordclass.files import PathLike, as_path, reading
 from wordclass.formats.streams import Input, writing
 from wordclass.tagger import Tagger, model_of
 from wordclass.training.vocabulary import extract_all
@@ -48,11 +48,7 @@ def load_vectors(
     source: PathLike | Tagger, wanted: Collection[str], encoding: str | None = None
 ) -> Vectors:
     """From a text file, or from a model. `wanted` has the corpus's words, in lower case."""
-    if (
-        not isinstance(source, Tagger)
-        and source != "en"
-        and as_path(source).suffix != ".safetensors"
-    ):
+    if not (isinstance(source, Tagger) or _names_a_model(source)):
         try:
             return _read(source, wanted, None)
         except InputError:
@@ -63,7 +59,18 @@ def load_vectors(
     for table in ("vectors", "word"):
         if table in model.layout.tables:
             return Vectors.within(model, table)
-    raise InputError(f"{source} has only sparse features, and no word vectors")
+    raise InputError(f"{model.path or 'the model'} has only sparse features, and no word vectors")
+
+
+def _names_a_model(source: PathLike) -> bool:
+    """A model may have any name. It starts with its header's length, in 8 bytes, and then JSON."""
+    with reading(source) as path:
+        if source == "en" or path.suffix == ".safetensors":
+            return True
+        if not path.is_file():  # a pipe can be read only once
+            return False
+        with path.open("rb") as file:
+            return file.read(9)[4:] == b"\0\0\0\0{"
 
 
 def _is_number(text: str) -> bool:
