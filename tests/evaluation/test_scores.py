@@ -6,6 +6,7 @@ import pytest
 import wordclass
 from wordclass import Sentence, evaluate
 from wordclass.cli import main
+from wordclass.errors import InputError
 
 
 def tagged(text):
@@ -70,6 +71,10 @@ def test_says_when_tag_sets_barely_overlap():
     upos_in_xpos = [Sentence(sentence.words, xpos=sentence.upos) for sentence in GOLD]
     (note,) = evaluate(PREDICTED, upos_in_xpos).notes
     assert "barely overlap" in note and "--input-tags upos" in note
+    (note,) = evaluate(upos_in_xpos, GOLD).notes
+    assert "If the predicted tags are UPOS" in note
+    with pytest.raises(InputError, match=r"gives only XPOS.*--input-tags upos"):
+        evaluate(upos_in_xpos, GOLD, tagset="upos")
 
 
 def test_features_in_any_order_and_only_in_files_that_have_them(tmp_path):

@@ -93,6 +93,10 @@ def test_a_title_is_skipped_but_not_silently(parsed, format, title):
         ("vertical", "Word\tPOS\n"),
         ("vertical", "Corpus\t\n"),
         ("vertical", "Harbour corpus\t\n\t\nWord\tPOS\n"),
+        ("vertical", "Harbour corpus\tversion 2\nSaved\t2024-02-01\n\t\nWord\tPOS\n"),
+        ("vertical", "Corpus\tHarbour\ntoken\ttag\n"),
+        ("slash", "Texts from the A/B test\n# see https://example.org/corpus\n"),
+        ("slash", "*x*x*x*x*\n*x* Copyright: the Harbour/Ferry Board *x*\n\n==========\n"),
         ("csv", "Harbour corpus,,\n,,\n"),
     ],
 )

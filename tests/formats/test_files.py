@@ -132,3 +132,13 @@ def test_neither_an_open_file_nor_an_empty_name_is_taken_for_paths(saved):
         formats.read(file)
     with pytest.raises(InputError, match="name is empty"):
         formats.read("")
+
+
+@pytest.mark.parametrize("name", ["corpus.XLSX", "corpus.zip", "corpus.tar.gz"])
+def test_workbooks_and_archives_are_refused(saved, name):
+    path = saved("kept", name)
+    with pytest.raises(InputError, match=r"not plain text\. Unpack it"):
+        formats.read(path, "csv")
+    with pytest.raises(InputError, match=r"not plain text\. Write"):
+        formats.write(HELLO, path, "csv")
+    assert path.read_text() == "kept"

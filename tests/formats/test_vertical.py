@@ -6,6 +6,7 @@ from nltk.corpus.reader import ConllCorpusReader
 
 from wordclass.document import Sentence
 from wordclass.errors import InputError
+from wordclass.formats import read
 
 CONLL_2003 = """\
 -DOCSTART- -X- -X- O
@@ -75,7 +76,7 @@ def test_chosen_columns(pairs):
     assert pairs(text, "vertical", word_column=2, tag_column=4) == ["The DT|boats NNS|sank VBD"]
     with pytest.raises(InputError, match=r"line 1: column 1 seems to number the words.*--word-col"):
         pairs(text, "vertical")
-    with pytest.raises(InputError, match="only 4 columns"):
+    with pytest.raises(InputError, match="has no column 5"):
         pairs(text, "vertical", tag_column=5)
 
 
@@ -152,18 +153,46 @@ def test_without_tabs_between_columns_a_last_tab_means_nothing(pairs, text, expe
 
 @pytest.mark.filterwarnings("ignore:.*skipped")
 def test_what_is_read_is_written_so_that_it_reads_the_same(parsed, written):
-    read = 0
+    accepted = 0
     for lines in product(["Go", "# a b", "# #", "New York\t", "up to it\t", "a\tDT"], repeat=3):
         try:
             sentences = parsed("\n".join(lines), "vertical")
         except InputError:
             continue
         assert parsed(written(sentences, "vertical"), "vertical") == sentences, lines
-        read += 1
-    assert read > 100
+        accepted += 1
+    assert accepted > 100
 
 
 @pytest.mark.parametrize("line", ["dog", "up to it\t", "New York NNP"])
 def test_a_line_with_other_columns(parsed, line):
-    with pytest.raises(InputError, match=r"line 3: .* where the others have 2"):
+    with pytest.raises(InputError, match=r"line 3: .* does not have 2 columns"):
         parsed(f"a DT\nb NN\n{line}\nc NN\n", "vertical")
+
+
+def test_a_chosen_column_has_no_other_role(pairs, parsed):
+    assert pairs("1\tGo\n2\ton\n", "vertical", word_column=2) == ["Go None|on None"]
+    assert pairs("VB\tGo\nRP\ton\n", "vertical", tag_column=1) == ["Go VB|on RP"]
+    assert pairs("sent\ttag\nGo\tVB\non\tRP", "vertical", word_column="sent") == ["Go VB|on RP"]
+    with pytest.raises(InputError, match="cannot both be in column 2"):
+        parsed("1\tGo\n", "vertical", word_column=2, tag_column=2)
+
+
+@pytest.mark.parametrize("choice", [{"word_column": 1}, {"tag_column": 2}])
+@pytest.mark.parametrize(("format", "gap"), [("vertical", "\t"), ("csv", ";")])
+def test_the_column_that_is_not_chosen_keeps_its_place(pairs, format, gap, choice):
+    assert pairs("Go|VB\non|RP\n".replace("|", gap), format, **choice) == ["Go VB|on RP"]
+
+
+def test_lemmas_are_not_taken_for_tags(pairs):
+    text = "The\tthe\tDT\nboats\tboat\tNNS\nsank\tsink\tVBD\ntoday\ttoday\tNN\n"
+    with pytest.raises(InputError, match=r"line 1: column 2 seems to hold lemmas.*--tag-column"):
+        pairs(text, "vertical")
+    assert pairs(text, "vertical", tag_column=3) == ["The DT|boats NNS|sank VBD|today NN"]
+
+
+def test_a_table_of_texts_is_not_taken_for_tokens(saved):
+    path = saved("id\tbody\n1\tWe left at six.\n2\tThe boat was late.\n", "posts.tsv")
+    with pytest.raises(InputError, match=r"line 1: .* whole texts.*--field"):
+        list(read(path))
+    assert [s.words[0] for s in read(path, field="body")] == ["We", "The"]

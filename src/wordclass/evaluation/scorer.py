@@ -59,6 +59,7 @@ class Scorer:
             if not self._sources[name]:
                 raise InputError(
                     f"{tagset} cannot be scored: the tagger gives only {_listed(self._columns)}"
+                    + f". If its tags are UPOS, {_SAY_UPOS}" * (name == "upos" and not tagger)
                 )
         self._tallies = {name: Tally() for name in (*self._sources, ALL)}
         self._gold_columns: set[str] = set()
@@ -174,12 +175,13 @@ class Scorer:
         foreign = [tag for tag in tags if tag not in known]
         overlap = 1 - sum(tags[tag].gold for tag in foreign) / tally.words
         if overlap < _LEAST_OVERLAP:
-            hint = name == "xpos" and foreign[0] in tagsets.UPOS
+            whose = "gold" if foreign[0] in tagsets.UPOS else "predicted"
+            hint = name == "xpos" and (whose == "gold" or known <= tagsets.UPOS.keys())
             yield (
                 f"The gold {_listed([name])} tags and the tagger's barely overlap: only "
                 f"{overlap:.0%} of the words have a tag that it uses, and it never gives "
                 f"{', '.join(foreign[:5])}. They may be different tag sets, and then the score "
-                "says little." + f" If the gold tags are UPOS, {_SAY_UPOS}." * hint
+                "says little." + f" If the {whose} tags are UPOS, {_SAY_UPOS}." * hint
             )
 
 

@@ -30,6 +30,7 @@ _EXTENSIONS = {
 }
 # These name no one format, but surely not prose.
 _NOT_PROSE = (".conll", ".conllx", ".json", ".ndjson", ".vert")
+_NOT_TEXT = (".xlsx", ".xls", ".ods", ".docx", ".odt", ".pdf", ".zip", ".tar", ".tgz")
 
 
 def _extension(path: PathLike) -> str:
@@ -48,7 +49,13 @@ def _among(names: tuple[str, ...], format: str, job: str) -> str:
     return format.lower()
 
 
+def _check_is_text(path: PathLike, mend: str) -> None:
+    if (extension := _extension(path)) in _NOT_TEXT:
+        raise InputError(f"{path}: a {extension} file is not plain text. {mend}")
+
+
 def input_format(path: PathLike, format: str | None, *, assume_text: bool = False) -> str:
+    _check_is_text(path, "Unpack it, or save it as CSV or text")
     format = format or format_of(path)
     if format is None and assume_text and _extension(path) not in _NOT_PROSE:
         return "text"
@@ -61,6 +68,7 @@ def input_format(path: PathLike, format: str | None, *, assume_text: bool = Fals
 
 
 def output_format(path: PathLike, format: str | None) -> str:
+    _check_is_text(path, "Write .csv for a spreadsheet, .html to read, or .gz to compress")
     format = format or format_of(path)
     if format is None:
         raise InputError(

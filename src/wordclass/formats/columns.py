@@ -44,8 +44,15 @@ def _chosen(options: Reading) -> dict[str, int | str]:
     return {role: column for role, column in chosen.items() if column is not None}
 
 
-def numbered_roles(options: Reading) -> Roles:
+def _numbered(options: Reading) -> Roles:
     return {role: at - 1 for role, at in _chosen(options).items() if isinstance(at, int)}
+
+
+def unnamed_roles(width: int, options: Reading) -> Roles:
+    """The roles with no header: a word and then its tag, unless others are chosen."""
+    roles = _numbered(options)
+    roles.setdefault("word", int(roles.get("tag") == 0))
+    return {"tag": 1} | roles if width > 1 and roles["word"] == 0 else roles
 
 
 def named_roles(header: list[str], options: Reading) -> Roles | None:
@@ -60,12 +67,13 @@ def named_roles(header: list[str], options: Reading) -> Roles | None:
     if "word" not in roles and "text" in plain and roles.keys() & set(TAG_ROLES):
         roles["word"] = plain.index("text")
     recognised = "word" in roles
+    chosen = _numbered(options)
     for role, name in _chosen(options).items():
         if isinstance(name, str):
             if (place := find(name, header)) is None:
                 return None
-            roles[role], recognised = place, True
-    roles |= numbered_roles(options)
+            chosen[role], recognised = place, True
+    roles = {role: at for role, at in roles.items() if at != chosen.get("word")} | chosen
     if options.tag_column is not None:
         roles.pop(options.input_tags, None)
     elif options.input_tags in roles:

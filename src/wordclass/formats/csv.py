@@ -6,7 +6,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import compress, dropwhile, islice
+from itertools import chain, compress, dropwhile, islice, starmap
 
 from wordclass.batch import COLUMNS
 from wordclass.document import Sentence
@@ -19,7 +19,7 @@ from wordclass.formats.columns import (
     find,
     grouped,
     named_roles,
-    numbered_roles,
+    unnamed_roles,
 )
 from wordclass.formats.items import Record, as_text
 from wordclass.formats.notes import notes_of
@@ -167,11 +167,13 @@ def read_lines(source: Input, lines: Iterator[Line], options: Reading) -> Iterat
         "no header names a column of words. Add one such as word,tag, or give --word-column and "
         "--tag-column; for a column of raw text, give --field"
     )
-    numbered = isinstance(options.word_column, int) and not isinstance(options.tag_column, str)
+    numbered = {type(options.word_column), type(options.tag_column)} - {type(None)} == {int}
     header, rows = _table(
         source, lines, lambda cells: named_roles(cells, options), None if numbered else complaint
     )
-    roles = named_roles(header, options) or {"word": 0} | numbered_roles(options)
+    first = list(islice(rows, 1))
+    width = len(first[0][1]) if first else 1
+    roles = named_roles(header, options) or unnamed_roles(width, options)
 
     def checked(number: int, cells: list[str]) -> tuple[int, Row]:
         cells = [cell.strip() for cell in cells]
@@ -183,7 +185,8 @@ def read_lines(source: Input, lines: Iterator[Line], options: Reading) -> Iterat
             raise source.error(number, _UNCLOSED.replace("never closed", "not closed on its line"))
         return number, cells
 
-    return grouped(source, (checked(*row) for row in rows), Layout("csv", roles, header), options)
+    layout = Layout("csv", roles, header)
+    return grouped(source, starmap(checked, chain(first, rows)), layout, options)
 
 
 def records(source: Input, options: Reading) -> Iterator[Record]:

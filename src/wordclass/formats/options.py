@@ -36,6 +36,8 @@ class Reading:
                 raise ArgumentTypeError(f"a column is a name or a whole number, not {column!r}")
             if isinstance(column, int) and column < 1:
                 raise InputError(f"columns count from 1, so there is no column {column}")
+        if self.word_column is not None and self.word_column == self.tag_column:
+            raise InputError(f"the words and the tags cannot both be in column {self.tag_column}")
         _check_separator(self.separator)
 
 

@@ -59,10 +59,16 @@ def inputs(
 ) -> list[tuple[Input, str, str | None]]:
     """Each file, not yet opened, with its format and, where there are several, its name."""
     paths = expand(given, format, assume_text=assume_text)
+
+    def format_of(path: PathLike) -> str:
+        own = input_format(path, format, assume_text=assume_text)
+        is_table = own == "vertical" and not format and options.field is not None
+        return "csv" if is_table else own  # records in a .tsv file
+
     return [
         (
             Input(path, options.encoding),
-            input_format(path, format, assume_text=assume_text),
+            format_of(path),
             path.as_posix().encode(errors="replace").decode() if len(paths) > 1 else None,
         )
         for path in paths

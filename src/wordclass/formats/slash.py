@@ -63,11 +63,11 @@ def _first_choice(tag: str, chunked: bool = False) -> str:
 
 
 def _is_tagged(line: str, separator: str) -> bool:
-    """Whether a line is data. The only slashes in a title are those of a date."""
+    """Whether a line is data. A title can have a slash too: in a date, an address or "and/or"."""
     tokens = _tokens(line)
     tags = [_tag_of(token, separator) for token in tokens]
-    named = any(tag[:1] and not tag[0].isdigit() for tag in tags)
-    return all(tags) or named or tokens[0] == "["
+    named = sum(tag[:1] != "" and not tag[0].isdigit() for tag in tags)
+    return all(tags) or 2 * named > len(tags) or tokens[0] == "[" or bool(KNOWN_TAGS & set(tags))
 
 
 def _is_chunked(sample: list[str], separator: str) -> bool:

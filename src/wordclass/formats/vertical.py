@@ -17,7 +17,7 @@ from wordclass.formats.columns import (
     Table,
     grouped,
     named_roles,
-    numbered_roles,
+    unnamed_roles,
 )
 from wordclass.formats.items import Passage
 from wordclass.formats.notes import notes_of
@@ -99,6 +99,24 @@ def _look(cell: str) -> str:
     return "number" if cell[:1].isdigit() else "tag" if cell == cell.upper() else "word"
 
 
+def _has_capital_tag(line: str) -> bool:
+    return _has_tabs(line) and any(c.isupper() or c in KNOWN_TAGS for c in _between_tabs(line))
+
+
+def _doubt(rows: list[list[str]]) -> str | None:
+    """Why the first two columns are plainly not a word and its tag, and the mend."""
+    if any(len(row) > 2 for row in rows):
+        if [row[0] for row in rows[:3]] in (["0", "1", "2"], ["1", "2", "3"]):
+            return "column 1 seems to number the words. Give --word-column and --tag-column"
+        repeated = sum(row[1].islower() and row[1][:2] == row[0][:2].lower() for row in rows)
+        if repeated > max(2, len(rows) / 2):
+            return "column 2 seems to hold lemmas. Give --tag-column"
+    texts = sum(any(len(cell.split()) > 3 for cell in row[:2]) for row in rows)
+    if texts > len(rows) / 2 and all(map(str.isidentifier, rows[0])):
+        return "the rows seem to hold whole texts. Give their column's name to --field"
+    return None
+
+
 class _Reader:
     """Tells the layout from a file's first lines, and then reads each line by it."""
 
@@ -116,9 +134,8 @@ class _Reader:
         widths = Counter(len(_cells(line)) for line in reversed(tabbed if self.tabs else sure))
         self.width = max(widths, key=widths.__getitem__, default=2)
         self.looks = {"tag"}  # of the cells in the second column
-        roles = {"word": 0, "tag": 1} if self.width > 1 else {"word": 0}
         delimiter = "\t" if tabbed or self.width == 1 else " "
-        self.layout = Layout("vertical", roles | numbered_roles(options), delimiter=delimiter)
+        self.layout = Layout("vertical", unnamed_roles(self.width, options), delimiter=delimiter)
 
         lines = [(number, line) for number, line in lines if not self._is_comment(line)]
         self.untagged = sum(len(_cells(line, self.tabs)) == 1 for _, line in lines)
@@ -154,35 +171,37 @@ class _Reader:
     def _find_start(self, lines: list[Line]) -> int:
         """How many of the first lines are a title and a header."""
         titles = list(takewhile(self._is_title, lines[:-1]))
-        for place, (_, line) in enumerate(lines[: len(titles) + 3]):
+        # A title may have cells too, and then only the tags under it show where the data starts.
+        tagged = next((at for at, (_, line) in enumerate(lines) if _has_capital_tag(line)), 0)
+        for place, (_, line) in enumerate(lines[: max(len(titles) + 2, tagged) + 1]):
             if roles := _header(cells := _cells(line), self.options):
                 self.layout.roles, self.layout.header, titles = roles, cells, lines[:place]
                 self.width = self.width if self.tabs else len(cells)
                 break
-            if _has_tabs(line):
+            if _has_tabs(line) and place >= tagged:
                 break
         for title in titles:
             self.source.skip(*title)
         return len(titles) + bool(self.layout.header)
 
     def _check_columns(self, data: list[Line]) -> None:
-        """Stops where the first two columns are plainly not a word and its tag."""
+        """Stops where the columns cannot be the ones that were meant."""
         number, line = data[0]
         rows = [_cells(line, self.tabs) for _, line in data]
         chosen = [self.options.word_column, self.options.tag_column]
         width = max(map(len, [self.layout.header, *rows]))
-        if max(self.layout.roles.values()) >= width:
-            raise self.source.error(number, f"the file has only {width} columns. Choose among them")
+        if (last := max(self.layout.roles.values())) >= width:
+            raise self.source.error(
+                number, f"the file has no column {last + 1}. Choose among its own"
+            )
         if self.layout.header:
             return
         if names := [repr(column) for column in chosen if isinstance(column, str)]:
             raise self.source.error(number, f"no header here names {' and '.join(names)}")
         if chosen != [None, None] or len(rows) < 3 or min(map(len, rows)) < 2:
             return
-        if width > 2 and [row[0] for row in rows[:3]] in (["0", "1", "2"], ["1", "2", "3"]):
-            raise self.source.error(
-                number, "column 1 seems to number the words. Give --word-column and --tag-column"
-            )
+        if doubt := _doubt(rows):
+            raise self.source.error(number, doubt)
         tags = "".join(row[1] for row in rows[1:])
         if _LIKE_A_NAME.fullmatch(rows[0][1]) and tags.isupper():
             raise self.source.error(
@@ -202,7 +221,7 @@ class _Reader:
         if len(cells) != self.width:
             raise self.source.error(
                 number,
-                f"{excerpt(line)} has {len(cells)} columns where the others have {self.width}. "
+                f"{excerpt(line)} does not have {self.width} columns like the other lines. "
                 "Put tabs between its columns, and write _ for a missing tag",
             )
         return cells
