@@ -24,28 +24,45 @@ _MOST_CANDIDATES = 2**16  # rows compared at once, in the search for neighbours
 
 
 class Contribution(NamedTuple):
-    """What a word or a feature added to the tag's lead over its rival, in log-odds."""
+    """What a word or a feature added to the tag's lead over its rival, in log-odds.
 
-    offset: int  # from the explained word
+    `offset` counts words from the explained one, and `name` is the word, the feature or the tag.
+    """
+
+    offset: int
     name: str
     weight: float
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """Why a word got its tag. Print it for a report."""
+    """Why a word got its tag. Print it for a report. Leads and weights are in log-odds.
+
+    Attributes:
+        word: the word that is explained.
+        chosen: its label, with the probability.
+        rival: the best other label; None if the word can take no other.
+        alternatives: the most probable labels, best first.
+        margin: the lead of `chosen` over `rival`: the sum of `positions`, `transitions` and `rest`.
+        positions: what each word in reach added.
+        transitions: what the two neighbours' tags added, in a model of tag sequences.
+        features: the part of `positions` that each linear feature added, largest first.
+        rest: the bias, and what words add only together.
+        exact: whether `positions` are the model's own terms, and not an estimate.
+        neighbours: the nearest words in the embedding, with their cosines.
+    """
 
     word: str
     chosen: Alternative
-    rival: Alternative | None  # the best other label; None if the word can take no other
-    alternatives: list[Alternative]  # the most probable labels, best first
-    margin: float  # the lead of the chosen label's score over the rival's
+    rival: Alternative | None
+    alternatives: list[Alternative]
+    margin: float
     positions: list[Contribution]
-    transitions: list[Contribution]  # of the two neighbours' tags, in a model of tag sequences
-    features: list[Contribution]  # those that act linearly, largest first; part of `positions`
-    rest: float  # of the margin, what those two leave: the bias, and any interactions
-    exact: bool  # whether `positions` are the model's own terms, or an estimate
-    neighbours: list[tuple[str, float]]  # the nearest words in the embedding, with their cosines
+    transitions: list[Contribution]
+    features: list[Contribution]
+    rest: float
+    exact: bool
+    neighbours: list[tuple[str, float]]
 
     def __str__(self) -> str:
         from wordclass.formats.style import visible

@@ -42,7 +42,9 @@ def test_version_and_help(cli):
     assert cli("").status == 2
 
 
-@pytest.mark.parametrize("command", ["tga", "tag --to xml", "tag --threads 0", "tags --nope"])
+@pytest.mark.parametrize(
+    "command", ["tga", "tag --to xml", "tag --threads 0", "tags --nope", "info --js", "--vers"]
+)
 def test_a_wrong_flag_gets_one_message(cli, command):
     status, out, err = cli(command)
     assert (status, out, err.count("\n")) == (2, "", 1) and "--help" in err

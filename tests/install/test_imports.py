@@ -13,7 +13,6 @@ EXTRAS = {
     "training/": ["train"],
     "training/distillation/": ["distill"],
     "evaluation/plot.py": ["train"],
-    "cli/distill.py": ["distill"],
     "integrations/spark": ["spark"],
 }
 

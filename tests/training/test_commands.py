@@ -32,6 +32,12 @@ def test_the_card_s_command_rebuilds_the_model(cli, tmp_path):
     assert weights(wordclass.load(tmp_path / "second")) == weights(first)
 
 
+@pytest.mark.filterwarnings("always")
+def test_a_folder_s_other_files_are_reported_once(cli):
+    status, _, err = cli(f"train . -o model -q {QUICK}", {"notes.md": "Mine"})
+    assert (status, err.count("skipped files with other extensions: notes.md")) == (0, 1)
+
+
 def test_other_formats_train_the_same_model(cli, tmp_path):
     wordclass.write(TRAIN, tmp_path / "train.pos.gz")
     cli(f"train train.pos.gz -o first {QUICK}")

@@ -39,6 +39,10 @@ def _say(message: object, *_: Any, **__: Any) -> None:
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, **options: Any) -> None:
+        # A flag that is cut short would stop working once a release adds another like it.
+        super().__init__(prog, allow_abbrev=False, **options)
+
     def error(self, message: str) -> NoReturn:
         _say(f"{message}. See `{self.prog} --help`")
         self.exit(2)

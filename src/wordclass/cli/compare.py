@@ -39,9 +39,17 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a preset, a .toml file of settings, a model file or en; repeat it, or separate "
         "several with commas",
     )
-    parser.add_argument("--dev", metavar="FILE", help="chooses each training's best epoch")
     parser.add_argument(
-        "--test", metavar="FILE", help="what to score (default: --dev, else a tenth held out)"
+        "--dev",
+        action="append",
+        metavar="FILE",
+        help="the corpus that chooses each training's best epoch; repeatable",
+    )
+    parser.add_argument(
+        "--test",
+        action="append",
+        metavar="FILE",
+        help="the corpus to score; repeatable (default: --dev, else a tenth held out)",
     )
     parser.add_argument(
         "--seeds",

@@ -46,7 +46,7 @@ def add_reading(parser: ArgumentParser) -> None:
         default="xpos",
         help="the column that a format with one tag a word fills (default: xpos)",
     )
-    for name, default in (("word", 1), ("tag", 2)):
+    for name, default in (("word", "1"), ("tag", "2 if the words are in 1")):
         group.add_argument(
             f"--{name}-column",
             type=_column,
@@ -87,7 +87,8 @@ def add_rewriting(parser: ArgumentParser) -> None:
         "--output",
         default="-",
         metavar="FILE",
-        help="compressed if it ends in .gz, .bz2, .xz or .zst (default: standard output)",
+        help="the file to write, compressed if it ends in .gz, .bz2, .xz or .zst "
+        "(default: standard output)",
     )
     group.add_argument(
         "--to",
@@ -117,7 +118,7 @@ def add_model(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--lexicon",
         metavar="FILE",
-        help="strings to keep as one token, abbreviations, and the tags that words may take",
+        help="a TOML file of strings to keep as one token, abbreviations, and words' allowed tags",
     )
 
 

@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--output",
         required=True,
         metavar="FILE",
-        help="the vectors to write, as word2vec text; compressed if it ends in .gz, .bz2 or .xz",
+        help="the word2vec text file to write; compressed if it ends in .gz, .bz2, .xz or .zst",
     )
     add(
         "--objective",
@@ -53,7 +53,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     texts = expand(arguments.files, arguments.format, assume_text=True)
-    training_options.check_output(arguments.output, list(map(str, texts)))
+    training_options.check_output(arguments.output, texts)
     given: dict[str, Any] = vars(arguments) | {"texts": texts, "progress": not arguments.quiet}
     job = Pretraining(**{about.name: given[about.name] for about in fields(Pretraining)})
     job.write(arguments.output)

@@ -10,11 +10,11 @@ from wordclass.training.settings import PRESETS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    training_options.add_training(parser, "cpu")
+    training_options.add_training(parser, device="cpu", tokenizer="generic, or that of --init")
     parser.add_argument(
         "--preset",
         metavar="NAME",
-        help=f"the kind of model: {', '.join(PRESETS)} (the usual one)",
+        help=f"the kind of model: {', '.join(PRESETS)}. Without this flag, the last of them",
     )
     parser.add_argument(
         "--init", metavar="MODEL", help="a model to adapt, or en for the bundled one"
@@ -32,23 +32,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    corpora = expand([*arguments.files, *(arguments.dev or ())], arguments.format)
-    inputs = [*map(str, corpora), arguments.vectors, arguments.config, arguments.about]
+    corpus, dev = (
+        expand(part or (), arguments.format) for part in (arguments.files, arguments.dev)
+    )
+    inputs = [*corpus, *dev, arguments.vectors, arguments.config, arguments.about]
     training_options.check_output(arguments.output, inputs)
     checkpoint = as_path(arguments.checkpoint or f"{arguments.output}.checkpoint")
-    passed = (
-        "dev",
-        "preset",
-        "config",
-        "columns",
-        "vectors",
-        "init",
-        "tokenizer",
-        "seed",
-        "device",
-    )
+    passed = ("preset", "config", "columns", "vectors", "init", "tokenizer", "seed", "device")
     tagger = train(
-        arguments.files,
+        corpus,
+        dev=dev or None,
         checkpoint=checkpoint,
         about=training_options.about(arguments),
         progress=not arguments.quiet,

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any
 
 from wordclass.cli import options
 from wordclass.errors import InputError
-from wordclass.files import as_path, check_writable
+from wordclass.files import PathLike, as_path, check_writable
 from wordclass.formats import read_pieces
 from wordclass.text import TOKENIZERS
 from wordclass.training.settings import Settings
@@ -24,7 +25,9 @@ def _sizes(text: str) -> list[int]:
 
 
 def add_settings(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("settings", "Each overrides the preset and --config.")
+    group = parser.add_argument_group(
+        "settings", "A flag overrides --config. What neither sets depends on the kind of model."
+    )
     group.add_argument("--config", metavar="FILE", help="a TOML file of any of these settings")
     for about in fields(Settings):
         kind: Any = type(about.default)
@@ -53,7 +56,8 @@ def add_running(parser: ArgumentParser, device: str) -> None:
     parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
 
 
-def add_training(parser: ArgumentParser, device: str) -> None:
+def add_training(parser: ArgumentParser, *, device: str, tokenizer: str) -> None:
+    """`device` is the default one, and `tokenizer` describes the default one."""
     parser.add_argument("files", nargs="+", metavar="FILE", help="tagged corpora: files or folders")
     parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the model to write")
     parser.add_argument(
@@ -69,7 +73,7 @@ def add_training(parser: ArgumentParser, device: str) -> None:
         "--tokenizer",
         type=str.lower,
         choices=TOKENIZERS,
-        help="how the model will split raw text (default: generic, or that of --init)",
+        help=f"how the model will split raw text (default: {tokenizer})",
     )
     parser.add_argument(
         "--about",
@@ -91,7 +95,7 @@ def about(arguments: Namespace) -> str | None:
     return text or None
 
 
-def check_output(output: str, inputs: list[str | None]) -> None:
+def check_output(output: str, inputs: Iterable[PathLike | None]) -> None:
     """Before the long work: the output can be written, and is not one of the inputs."""
     check_writable(output)
     if any(name and as_path(name).resolve() == as_path(output).resolve() for name in inputs):

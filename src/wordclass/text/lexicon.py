@@ -11,7 +11,7 @@ from wordclass.text.rules import spellings
 LONGEST_ENTRY = 200  # characters
 LARGEST_FILE = 64 << 20  # bytes
 
-_EXAMPLE = 'keep = ["Wi-Fi"], abbreviations = ["dept."] and tags = {Xerox = "PROPN"}'
+_EXAMPLE = 'keep = ["Wi-Fi"], abbreviations = ["dept."] and tags = {"café" = "NOUN"}'
 
 
 @dataclass(frozen=True)

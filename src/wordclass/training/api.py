@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterable, Mapping
-from importlib.util import find_spec
 from typing import Any
 
 from wordclass.engine.model import Model
-from wordclass.errors import ArgumentTypeError, InputError, MissingExtraError
+from wordclass.errors import ArgumentTypeError, InputError
 from wordclass.files import PathLike, as_path, check_writable
 from wordclass.formats.reading import Corpus
 from wordclass.tagger import Tagger, model_of
 from wordclass.text import Tokenizer
+from wordclass.training.card import command_line
+from wordclass.training.checks import check_seed, require
 from wordclass.training.corpus import choose_columns, read_tagged, training_and_dev
 from wordclass.training.labels import LabelSet
 from wordclass.training.settings import Settings, preset_named, read_config, resolve
@@ -20,31 +20,10 @@ from wordclass.training.settings import Settings, preset_named, read_config, res
 READING_OPTIONS = ("encoding", "input_tags", "word_column", "tag_column", "separator")
 
 
-def require(job: str, module: str, package: str, extra: str) -> None:
-    if find_spec(module) is None:
-        raise MissingExtraError.naming(job, package, extra)
-
-
-def check_seed(seed: int) -> None:
-    if not isinstance(seed, int) or not 0 <= seed < 2**32:
-        raise InputError(f"seed must be a whole number from 0 to {2**32 - 1}, not {seed!r}")
-
-
-def command_line(verb: str, files: list[str], flags: Mapping[str, Any]) -> str:
-    """For the card. Files go by name alone, so that a model does not tell where they lay."""
-    words = ["wordclass", verb, *files]
-    for name, value in flags.items():
-        if value not in (None, ""):
-            listed = value if isinstance(value, list | tuple) else [value]
-            if name == "columns" or not any(isinstance(item, str) for item in listed):
-                listed = [",".join(map(str, listed)) or "0"]  # only files repeat their flag
-            for item in listed:
-                words += [f"--{name.replace('_', '-')}", item]
-    return shlex.join(words)
-
-
 def _name(source: PathLike | Tagger | None) -> str | None:
-    return "MODEL" if isinstance(source, Tagger) else source and as_path(source).name  # type: ignore[return-value]
+    if source is None:
+        return None
+    return "MODEL" if isinstance(source, Tagger) else as_path(source).name
 
 
 def _adapting_settings(model: Model, changes: Mapping[str, Any]) -> Settings:

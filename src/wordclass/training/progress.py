@@ -8,13 +8,16 @@ from typing import NoReturn
 from tqdm import tqdm
 
 
-def progress_bar(stage: str, total: int | None, shown: bool, initial: int = 0) -> tqdm[NoReturn]:
+def progress_bar(
+    stage: str, total: int | None, shown: bool, initial: int = 0, unit: str = "it"
+) -> tqdm[NoReturn]:
     """It redraws seldom in a log, where each drawing stays."""
     return tqdm(
         desc=stage,
         total=total,
         initial=initial,
-        unit_scale=total is None,
+        unit=unit,
+        unit_scale=unit != "it",
         smoothing=0.02,
         disable=not shown,
         mininterval=0.2 if sys.stderr.isatty() else 30,

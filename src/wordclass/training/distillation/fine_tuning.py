@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import torch
-from tqdm import tqdm
 
 from wordclass.training import checkpoints
 from wordclass.training.distillation.teacher import Teacher, Window, batches_by_length, tokens_of
 from wordclass.training.hardware import has_fast_bfloat16
+from wordclass.training.progress import progress_bar
 
 if TYPE_CHECKING:
     from wordclass.document import Sentence
@@ -80,26 +80,26 @@ def fine_tune(
     )
     saved_at = time.monotonic()
     teacher.train()
-    for step in tqdm(
-        range(first, len(steps)), "teacher", len(steps), initial=first, disable=not progress
-    ):
-        batch, rows, right = steps[step]
-        torch.manual_seed(seed + step)  # so that a resumed run draws the same dropout
-        done = (step + 1) / (len(steps) + 1)
-        for group, rate in zip(optimizer.param_groups, rates, strict=True):
-            group["lr"] = rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
-        with torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16(device)):
-            scores = teacher(batch)
-        wrong = ~right[rows[tokens_of(batch)]].to(device)
-        loss = scores.logsumexp(1) - scores.masked_fill(wrong, -torch.inf).logsumexp(1)
-        loss.mean().backward()
-        torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
-        optimizer.step()
-        optimizer.zero_grad()
-        finished = step + 1 == len(steps)
-        if finished or time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
-            checkpoints.save(
-                checkpoint, trained, [] if finished else [optimizer], {"step": step + 1}
-            )
-            saved_at = time.monotonic()
+    with progress_bar("teacher", len(steps), progress, first) as bar:
+        for step in range(first, len(steps)):
+            batch, rows, right = steps[step]
+            torch.manual_seed(seed + step)  # so that a resumed run draws the same dropout
+            done = (step + 1) / (len(steps) + 1)
+            for group, rate in zip(optimizer.param_groups, rates, strict=True):
+                group["lr"] = rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+            with torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16(device)):
+                scores = teacher(batch)
+            wrong = ~right[rows[tokens_of(batch)]].to(device)
+            loss = scores.logsumexp(1) - scores.masked_fill(wrong, -torch.inf).logsumexp(1)
+            loss.mean().backward()
+            torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
+            optimizer.step()
+            optimizer.zero_grad()
+            finished = step + 1 == len(steps)
+            if finished or time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
+                checkpoints.save(
+                    checkpoint, trained, [] if finished else [optimizer], {"step": step + 1}
+                )
+                saved_at = time.monotonic()
+            bar.update()
     teacher.eval()

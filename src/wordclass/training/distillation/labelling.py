@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,12 +10,12 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
-from tqdm import tqdm
 
 from wordclass.files import replacing
 from wordclass.scheduling import in_order
 from wordclass.training.distillation.teacher import Teacher, Window, batches_by_length, tokens_of
 from wordclass.training.hardware import limited_threads
+from wordclass.training.progress import progress_bar
 
 KEPT_LABELS = 4  # a token's likeliest labels hold nearly all of its probability
 _SHARD_SENTENCES = 3000
@@ -79,16 +78,7 @@ def label_all(
     shards = dict(_shards(folder, sentences, wanted))
     words = {path: sum(map(len, shard)) for path, shard in shards.items()}
     finished = sum(count for path, count in words.items() if path.exists())
-    with tqdm(
-        desc="labelling",
-        total=sum(words.values()),
-        initial=finished,
-        unit=" words",
-        unit_scale=True,
-        smoothing=0.01,
-        mininterval=0.2 if sys.stderr.isatty() else 30,
-        disable=not progress,
-    ) as bar:
+    with progress_bar("labelling", sum(words.values()), progress, finished, " words") as bar:
         for path, shard in shards.items():
             if not path.exists():
                 taught = label(teacher(), shard, bar.update)

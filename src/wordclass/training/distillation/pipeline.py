@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from tqdm import tqdm
 
 from wordclass.document import Sentence
 from wordclass.errors import InputError
@@ -28,7 +27,9 @@ from wordclass.training.distillation.labelling import Taught, label, label_all
 from wordclass.training.distillation.teacher import Teacher, batches_by_length
 from wordclass.training.fitting import Run
 from wordclass.training.loop import described
+from wordclass.training.progress import progress_bar
 from wordclass.training.settings import STUDENT, Settings
+from wordclass.training.untagged import word_lists
 from wordclass.training.validation import Dev
 from wordclass.training.vectors import load_vectors, write_vectors
 from wordclass.training.vocabulary import Forms
@@ -109,17 +110,11 @@ class Distillation:
             print(message, file=sys.stderr)
 
     def _sentences_in(self, path: Path) -> Iterator[list[str]]:
-        return sampling.sentences_in(path, self._tokenizer, self.text_format, self.encoding)
+        return word_lists(path, self._tokenizer, self.text_format, self.encoding)
 
     def _files(self, stage: str) -> Iterator[Path]:
         sizes = [path.stat().st_size for path in self.texts]
-        with tqdm(
-            desc=stage,
-            total=sum(sizes),
-            unit="B",
-            unit_scale=True,
-            disable=not self.student.progress,
-        ) as bar:
+        with progress_bar(stage, sum(sizes), self.student.progress, unit="B") as bar:
             for path, size in zip(self.texts, sizes, strict=True):
                 yield path
                 bar.update(size)

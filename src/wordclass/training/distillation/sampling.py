@@ -8,16 +8,13 @@ import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
-from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wordclass.files import replacing
-from wordclass.formats import read, read_pieces
 
 if TYPE_CHECKING:
     from wordclass.tagger import Tagger
-    from wordclass.text import Tokenizer
 
 Ranked = tuple[float, list[str]]  # the higher its rank, the sooner a sentence is chosen
 
@@ -25,17 +22,6 @@ Ranked = tuple[float, list[str]]  # the higher its rank, the sooner a sentence i
 def identity(words: Sequence[str]) -> str:
     """The same for a sentence however it is split or capitalised."""
     return "".join(words).replace(" ", "").casefold()
-
-
-def sentences_in(
-    path: Path, tokenizer: Tokenizer, layout: str, encoding: str | None
-) -> Iterator[list[str]]:
-    if layout == "words":
-        yield from (sentence.words for sentence in read(path, "words", encoding=encoding))
-        return
-    for spans in tokenizer.stream(read_pieces(path, encoding), layout):
-        words, bounds = spans.words(0, len(spans.starts)), spans.bounds.tolist()
-        yield from (words[first:last] for first, last in pairwise(bounds))
 
 
 def at_random(sentences: Iterable[list[str]], file_bytes: int, seed: int) -> Iterator[Ranked]:

@@ -13,14 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclass.errors import InputError
-from wordclass.formats import read
-from wordclass.formats.catalogue import RAW, input_format
+from wordclass.formats.catalogue import input_format
 from wordclass.text import Tokenizer
-from wordclass.training.api import check_seed, require
-from wordclass.training.distillation.sampling import sentences_in
+from wordclass.training.checks import check_seed, require
 from wordclass.training.pretraining.counting import vectors_by_counting
 from wordclass.training.pretraining.spool import Spool
 from wordclass.training.progress import progress_bar
+from wordclass.training.untagged import word_lists
 from wordclass.training.vectors import MOST_WORDS, write_vectors
 
 OBJECTIVES = ("counts", "ranking")
@@ -97,13 +96,9 @@ class Pretraining:
     def _sentences(self, until: float) -> Iterator[list[str]]:
         tokenizer, count = Tokenizer(self.tokenizer), 0
         formats = [input_format(path, self.format, assume_text=True) for path in self.texts]
-        with progress_bar("words read", None, self.progress) as bar:
+        with progress_bar("reading", None, self.progress, unit=" words") as bar:
             for path, format in zip(self.texts, formats, strict=True):
-                if format in RAW:
-                    sentences = sentences_in(path, tokenizer, format, self.encoding)
-                else:
-                    sentences = (s.words for s in read(path, format, encoding=self.encoding))
-                for words in sentences:
+                for words in word_lists(path, tokenizer, format, self.encoding):
                     yield words
                     count += len(words)
                     bar.update(len(words))

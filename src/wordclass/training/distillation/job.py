@@ -1,0 +1,131 @@
+"""`wordclass distill`: checks all that it was given, and only then starts the stages."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from wordclass.errors import InputError
+from wordclass.files import as_path
+from wordclass.formats import read
+from wordclass.tagger import Tagger
+from wordclass.training.card import command_line
+from wordclass.training.checks import check_seed, require
+from wordclass.training.corpus import Tagged, choose_columns, read_tagged, training_and_dev
+from wordclass.training.labels import LabelSet
+from wordclass.training.settings import STUDENT, Settings, read_config, resolve
+
+_MOST_TEXTS_NAMED = 1000  # in the card
+
+
+@dataclass(frozen=True, kw_only=True)
+class DistillationJob:
+    files: list[Path]
+    dev: list[Path]
+    finish_on: list[Path]
+    exclude: list[Path]
+    format: str | None
+    reading: dict[str, Any]  # the other keywords of `read`
+    columns: str | None
+    text: list[Path]
+    text_format: str
+    tokenizer: str
+    teacher: str
+    teacher_layers: int | None
+    teacher_epochs: int
+    words: int
+    hard_words: int
+    config: str | None
+    settings: dict[str, Any]  # these override those of `config`
+    about: str | None
+    work: Path
+    seed: int
+    device: str
+    progress: bool
+
+    def __post_init__(self) -> None:
+        require("Distilling", "torch", "PyTorch", "distill")
+        require("Distilling", "transformers", "Transformers", "distill")
+        check_seed(self.seed)
+
+    def run(self) -> Tagger:
+        changes = (read_config(self.config) if self.config else {}) | self.settings
+        settings = self._student_settings(changes)
+        corpus = read_tagged(self.files, self.format, self.reading)
+        dev, closing = (
+            read_tagged(part, self.format, self.reading) if part else None
+            for part in (self.dev, self.finish_on)
+        )
+        columns = choose_columns(self.columns, corpus)
+        training, tuning = training_and_dev(corpus, dev, columns)
+        held = set() if dev or tuning is training else {tuple(s.words) for s in tuning}
+        finish_on = [s for s in closing.sentences if tuple(s.words) not in held] if closing else []
+        excluded = list(read(self.exclude, self.format, **self.reading))
+
+        from transformers.utils import logging
+
+        from wordclass.training.distillation.pipeline import Distillation
+        from wordclass.training.fitting import Run
+        from wordclass.training.hardware import pick_device
+
+        # It would list every layer that is left out, as though that were a fault.
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
+        student = Run(
+            settings,
+            LabelSet.collect([*corpus.sentences, *finish_on], columns),
+            training,
+            tuning,
+            self.tokenizer,
+            self.seed,
+            pick_device(self.device),
+            self.progress,
+            self._card(corpus, changes),
+            finish_on=finish_on,
+        )
+        return Distillation(
+            student=student,
+            teacher_name=self.teacher,
+            teacher_layers=self.teacher_layers,
+            teacher_epochs=self.teacher_epochs,
+            texts=self.text,
+            text_format=self.text_format,
+            encoding=self.reading["encoding"],
+            excluded=excluded,
+            words=self.words,
+            hard_words=self.hard_words,
+            work=self.work,
+        ).run()
+
+    def _student_settings(self, changes: dict[str, Any]) -> Settings:
+        if "preset" in changes:
+            raise InputError(f"a student has no preset: take that line out of {self.config}")
+        settings = resolve(STUDENT, changes)
+        if settings.loss != "cross-entropy":
+            raise InputError(
+                "a student learns its teacher's probabilities, so its loss is cross-entropy"
+            )
+        return settings
+
+    def _card(self, corpus: Tagged, changes: dict[str, Any]) -> dict[str, Any]:
+        folder = as_path(self.teacher)
+        flags = {
+            "dev": [path.name for path in self.dev] or None,
+            "finish_on": [path.name for path in self.finish_on] or None,
+            "text": "TEXT",
+            "teacher": folder.name if folder.exists() else self.teacher,
+            "tokenizer": self.tokenizer,
+            "teacher_layers": self.teacher_layers,
+            "teacher_epochs": self.teacher_epochs,
+            "words": self.words,
+            "hard_words": self.hard_words or None,
+            "text_format": self.text_format,
+            "seed": self.seed,
+        }
+        card = {
+            "data": corpus.names,
+            "text": [path.name for path in self.text[:_MOST_TEXTS_NAMED]],
+            "command": command_line("distill", corpus.names, flags | changes),
+        }
+        return card | ({"about": self.about} if self.about else {})
