@@ -36,20 +36,24 @@ typedef struct {
 
 INLINE int place_in_line(int o) { return (o & 32) | (o & 4) << 2 | (o & 16) >> 1 | (o & 3) << 1 | (o & 8) >> 3; }
 
-/* Without this GCC reorders the loop, loads vectors twice and spills the sums. */
+/* Without these GCC reorders the loop, loads vectors twice, spills the sums, and adds up addresses. */
 #if defined(__GNUC__)
 #define IN_REGISTER(vector) __asm__ volatile("" : "+x"(vector))
+#define OPAQUE(pointer) __asm__("" : "+r"(pointer))
 #else
 #define IN_REGISTER(vector)
+#define OPAQUE(pointer)
 #endif
 
-INLINE void add_four(Totals *totals, const uint8_t *const lines[4], const uint8_t *levels) {
+INLINE void add_four(Totals *totals, const uint8_t *strip, const uint32_t *places, const uint8_t *levels) {
     int16_t pairs[2];
     memcpy(pairs, levels, 2), memcpy(pairs + 1, levels + 2, 2);
     UNROLLED EACH(half, 2) {
         __m256i narrow[2];
+        const uint8_t *own = strip + 32 * half;
+        OPAQUE(own);
         UNROLLED EACH(k, 2) {
-            __m256i a = load(lines[2 * k] + 32 * half), b = load(lines[2 * k + 1] + 32 * half);
+            __m256i a = load(own + places[2 * k]), b = load(own + places[2 * k + 1]);
             IN_REGISTER(a);
             IN_REGISTER(b);
             __m256i low = _mm256_maddubs_epi16(_mm256_unpacklo_epi8(a, b), _mm256_set1_epi16(pairs[k]));
@@ -85,9 +89,9 @@ INLINE void store_totals(int32_t *out, const Totals *totals, int32_t excess) {
 static const uint64_t SET_BITS[256] = {SET_64(0), SET_64(64), SET_64(128), SET_64(192)};
 
 #define keep_nonzero keep_nonzero
-INLINE size_t keep_nonzero(uint8_t *levels, uint16_t *places, int inputs) {
+INLINE size_t keep_nonzero(uint8_t *levels, uint32_t *places, int inputs) {
     size_t count = 0;
-    __m128i base = _mm_setzero_si128();
+    __m256i base = zero();
     for (const uint8_t *next = levels; next < levels + inputs; next += 32) {
         uint32_t kept = (uint32_t)_mm256_movemask_epi8(_mm256_cmpgt_epi8(load(next), zero()));
         UNROLLED EACH(k, 4) {
@@ -95,8 +99,8 @@ INLINE size_t keep_nonzero(uint8_t *levels, uint16_t *places, int inputs) {
             __m128i chosen = _mm_loadl_epi64((const __m128i *)&SET_BITS[eight]);
             __m128i own = _mm_loadl_epi64((const __m128i *)(next + 8 * k));
             _mm_storel_epi64((__m128i *)(levels + count), _mm_shuffle_epi8(own, chosen));
-            _mm_storeu_si128((__m128i *)(places + count), _mm_add_epi16(base, _mm_cvtepu8_epi16(chosen)));
-            base = _mm_add_epi16(base, _mm_set1_epi16(8));
+            store(places + count, _mm256_add_epi32(base, _mm256_slli_epi32(_mm256_cvtepu8_epi32(chosen), 6)));
+            base = _mm256_add_epi32(base, spread(8 * LINE));
             count += (size_t)_mm_popcnt_u32(eight);
         }
     }

@@ -11,13 +11,13 @@ typedef struct {
 } Totals;
 #define place_in_line(output) (output)
 
-INLINE void add_four(Totals *totals, const uint8_t *const lines[4], const uint8_t *levels) {
+INLINE void add_four(Totals *totals, const uint8_t *strip, const uint32_t *places, const uint8_t *levels) {
     uint8x16_t inputs[4];
     UNROLLED EACH(k, 4) inputs[k] = vld1q_dup_u8(levels + k);
     UNROLLED EACH(v, LINE / 16) {
         uint16x8_t narrow[2] = {vdupq_n_u16(0), vdupq_n_u16(0)};
         UNROLLED EACH(k, 4) {
-            uint8x16_t weights = vld1q_u8(lines[k] + 16 * v);
+            uint8x16_t weights = vld1q_u8(strip + places[k] + 16 * v);
             narrow[0] = vmlal_u8(narrow[0], vget_low_u8(weights), vget_low_u8(inputs[k]));
             narrow[1] = vmlal_high_u8(narrow[1], weights, inputs[k]);
         }

@@ -10,8 +10,9 @@ typedef struct {
 #define place_in_line(output) (output)
 
 /* Inlined, GCC merges it with the loop around it and then cannot vectorise it. */
-NOT_INLINE void add_four(Totals *restrict totals, const uint8_t *const lines[4], const uint8_t *levels) {
+NOT_INLINE void add_four(Totals *restrict totals, const uint8_t *strip, const uint32_t *places, const uint8_t *levels) {
     const uint16_t a = levels[0], b = levels[1], c = levels[2], d = levels[3];
+    const uint8_t *lines[4] = {strip + places[0], strip + places[1], strip + places[2], strip + places[3]};
     EACH(o, LINE) totals->sums[o] += (uint16_t)(lines[0][o] * a + lines[1][o] * b + lines[2][o] * c + lines[3][o] * d);
 }
 

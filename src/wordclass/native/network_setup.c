@@ -63,12 +63,12 @@ void *new_scratch(Scratch *s, int widest, size_t more_floats) {
     /* Kernels run past the last input. An odd number of lines keeps rows out of one cache set. */
     s->stride = ROUND_UP(widest + LINE, LINE) | LINE;
     size_t cells = BLOCK * s->stride;
-    void *memory = malloc(LINE + 15 * cells + 4 * more_floats);
+    void *memory = malloc(LINE + 17 * cells + 4 * more_floats);
     if (!memory) return NULL;
     s->x = aligned(memory);
     s->y = s->x + cells;
     s->sums = (int32_t *)(s->y + cells);
-    s->places = (uint16_t *)(s->sums + cells);
+    s->places = (uint32_t *)(s->sums + cells);
     s->levels = (uint8_t *)(s->places + cells);
     s->more = (float *)(s->levels + cells);
     return memory;

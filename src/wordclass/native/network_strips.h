@@ -11,11 +11,11 @@ enum { SHIFT = LARGEST_WEIGHT + 1 };
 
 #ifndef keep_nonzero
 /* Closes up the levels above zero, notes where they stood, and counts them. */
-INLINE size_t keep_nonzero(uint8_t *levels, uint16_t *places, int inputs) {
+INLINE size_t keep_nonzero(uint8_t *levels, uint32_t *places, int inputs) {
     size_t count = 0;
     EACH(i, inputs) {
         uint8_t level = levels[count] = levels[i];
-        places[count] = (uint16_t)i;
+        places[count] = (uint32_t)i * LINE;
         count += level != 0;
     }
     return count;
@@ -31,14 +31,10 @@ static void pack_strips(Layer *layer, const int8_t *weights) {
 }
 
 /* A function of its own, so that nothing else competes for the registers. */
-NOT_INLINE void add_strip(const uint8_t *strip, const uint8_t *levels, const uint16_t *places,
+NOT_INLINE void add_strip(const uint8_t *strip, const uint8_t *levels, const uint32_t *places,
                           size_t count, int32_t excess, int32_t *out) {
     Totals totals = {0};
-    for (size_t i = 0; i < count; i += 4) {
-        const uint8_t *lines[4];
-        UNROLLED EACH(k, 4) lines[k] = strip + (size_t)places[i + k] * LINE;
-        add_four(&totals, lines, levels + i);
-    }
+    for (size_t i = 0; i < count; i += 4) add_four(&totals, strip, places + i, levels + i);
     store_totals(out, &totals, excess);
 }
 
@@ -47,7 +43,7 @@ static void multiply_strips(const Layer *layer, const Scratch *s, int rows) {
     size_t counts[BLOCK];
     EACH(r, rows) {
         uint8_t *levels = s->levels + r * stride;
-        uint16_t *places = s->places + r * stride;
+        uint32_t *places = s->places + r * stride;
         size_t count = counts[r] = keep_nonzero(levels, places, layer->inputs);
         memset(levels + count, 0, 4 * sizeof *levels);
         memset(places + count, 0, 4 * sizeof *places);

@@ -60,7 +60,7 @@ typedef struct {
     size_t stride;    /* above any layer's inputs or outputs */
     float *x, *y;     /* [BLOCK][stride] */
     int32_t *sums;    /* [BLOCK][stride] */
-    uint16_t *places; /* [BLOCK][stride] */
+    uint32_t *places; /* [BLOCK][stride] */
     uint8_t *levels;  /* [BLOCK][stride] */
     int32_t level_sums[BLOCK];
     float *more;      /* the caller's own */
