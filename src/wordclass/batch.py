@@ -41,7 +41,7 @@ class Batch:
     bounds: list[int]  # [sentences + 1]: sentence j has tokens bounds[j]:bounds[j + 1]
     spans: Spans | None = None  # None where the words came already split
     inventory: Inventory | None = None  # None where the text was only split
-    labels: Buffer = b""  # uint16 [tokens]: numbers in the inventory
+    labels: bytes = b""  # uint16 [tokens]: numbers in the inventory
     confidences: Buffer = b""  # float32 [tokens]
     words: list[str] | None = None  # [tokens], where they came already split
 

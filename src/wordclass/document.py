@@ -61,7 +61,7 @@ def _column(number: int, doc: str) -> Any:
         if tags is None and (batch := self._batch) and batch.inventory:
             bounds, own = batch.bounds, self._number
             if table := batch.inventory.columns[number]:
-                tags = take(table, batch.labels[2 * bounds[own] : 2 * bounds[own + 1]])
+                tags = take(table, batch.labels, bounds[own], bounds[own + 1])
                 setattr(self, slot, tags)
         return tags
 
@@ -159,14 +159,16 @@ class Sentence(Sequence["Token"]):
         return state | {"_source": self._source}
 
 
-def view_of(batch: Batch, number: int) -> Sentence:
-    sentence = object.__new__(Sentence)
-    sentence._batch, sentence._number = batch, number
-    return sentence
+def views_of(batch: Batch) -> Iterator[Sentence]:
+    blank = object.__new__
+    for number in range(len(batch.bounds) - 1):
+        sentence = blank(Sentence)
+        sentence._batch, sentence._number = batch, number
+        yield sentence
 
 
 def sentences_of(batch: Batch) -> list[Sentence]:
-    return [view_of(batch, number) for number in range(len(batch.bounds) - 1)]
+    return list(views_of(batch))
 
 
 def sentence_from(

@@ -8,7 +8,7 @@ from wordclass.errors import InputError, whole_number
 
 T = TypeVar("T")
 R = TypeVar("R")
-B = TypeVar("B")
+B = TypeVar("B", bound=Sized)
 S = TypeVar("S", bound=Sized)
 
 MOST_THREADS = 1024
@@ -20,35 +20,44 @@ def check_threads(threads: int) -> None:
 
 
 def gathered(
-    items: Iterable[T], largest: int, new: Callable[[], B], add: Callable[[B, T], int]
+    items: Iterable[T],
+    largest: int,
+    new: Callable[[], B],
+    fill: Callable[[B, Iterator[T], int], int],
 ) -> Iterator[B]:
     """Batches of about `largest` in size. The first are small, so results start at once.
 
-    `add` puts an item in a batch, and returns the item's size.
+    `fill` takes items until its batch has the size wanted or they end, and returns its size.
     """
-    batch, size, wanted = new(), 0, 1
-    try:
-        for item in items:
-            size += add(batch, item) + 1
-            if size >= wanted:
+    source, wanted = iter(items), 1
+    while True:
+        batch = new()
+        try:
+            size = fill(batch, source, wanted)
+        except Exception:
+            if len(batch):  # what came before a fault is still owed
                 yield batch
-                batch, size, wanted = new(), 0, min(largest, 16 * size)
-    except Exception:
-        if size:  # what came before a fault is still owed
+            raise
+        if len(batch):
             yield batch
-        raise
-    if size:
-        yield batch
+        if size < wanted:
+            return
+        wanted = min(largest, 16 * size)
 
 
-def _append(batch: list[S], item: S) -> int:
-    batch.append(item)
-    return len(item)
+def _fill(batch: list[S], items: Iterator[S], wanted: int) -> int:
+    size = 0
+    for item in items:
+        batch.append(item)
+        size += len(item) + 1
+        if size >= wanted:
+            break
+    return size
 
 
 def batches(items: Iterable[S], largest: int) -> Iterator[list[S]]:
     """Lists of about `largest` in total length."""
-    return gathered(items, largest, list, _append)
+    return gathered(items, largest, list, _fill)
 
 
 def in_order(work: Callable[[T], R], jobs: Iterable[T], threads: int) -> Iterator[R]:

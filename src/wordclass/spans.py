@@ -98,9 +98,9 @@ def pack(words: list[str]) -> tuple[Buffer, bytes]:
     return codes, np.fromiter(accumulate(map(len, words), initial=0), np.int64).tobytes()
 
 
-def take(table: tuple[T, ...], numbers: Buffer) -> list[T]:
-    """The item of `table` for each of the uint16 `numbers`."""
-    return [table[number] for number in memoryview(numbers).cast("H")]
+def take(table: tuple[T, ...], numbers: bytes, first: int, last: int) -> list[T]:
+    """The item of `table` for each of the uint16 `numbers` from `first` up to `last`."""
+    return [table[number] for number in memoryview(numbers).cast("H")[first:last]]
 
 
 if not TYPE_CHECKING and (_index := native.extension("_index")):

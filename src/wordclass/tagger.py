@@ -5,12 +5,12 @@ from __future__ import annotations
 from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
-from itertools import accumulate, chain, pairwise, repeat
+from itertools import accumulate, chain, pairwise
 from typing import TYPE_CHECKING, Any
 
 from wordclass import native
 from wordclass.batch import COLUMNS, Batch, Inventory
-from wordclass.document import Document, Sentence, as_words, sentences_of, view_of
+from wordclass.document import Document, Sentence, as_words, sentences_of, views_of
 from wordclass.engine.model import BUNDLED, Model, read_model
 from wordclass.engine.runner import Runner
 from wordclass.errors import ArgumentTypeError, whole_number
@@ -41,16 +41,23 @@ class _Words:
         self.bounds = [0]
         self.originals: dict[int, Sentence] = {}  # by number, those given as a Sentence
 
-    def add(self, given: Iterable[str] | Sentence) -> int:
-        if type(given) is list:
-            words = given
-        elif isinstance(given, Sentence):
-            words, self.originals[len(self.bounds) - 1] = given.words, given
-        else:
-            words = as_words(given)
-        self.words += words
-        self.bounds.append(len(self.words))
-        return len(words)
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def fill(self, sentences: Iterable[Iterable[str] | Sentence], wanted: int) -> int:
+        words, bounds = self.words, self.bounds
+        for given in sentences:
+            if type(given) is list:
+                words += given
+            elif isinstance(given, Sentence):
+                words += given.words
+                self.originals[len(self)] = given
+            else:
+                words += as_words(given)
+            bounds.append(len(words))
+            if len(words) + len(bounds) > wanted:
+                break
+        return len(words) + len(self)
 
     def sentences(self) -> Iterator[list[str] | Sentence]:
         for number, (first, last) in enumerate(pairwise(self.bounds)):
@@ -102,8 +109,8 @@ class Tagger:
     def tag_words(self, words: Iterable[str] | Sentence) -> Sentence:
         """Tags one sentence that is already split: exactly one tag for each word."""
         job = _Words()
-        job.add(words)
-        sentence = view_of(self._tag_batch(job), 0)
+        job.fill([words], 1)
+        (sentence,) = views_of(self._tag_batch(job))
         if job.originals:
             self._hand_down(job.originals[0], sentence)
         return sentence
@@ -124,7 +131,7 @@ class Tagger:
         """
         _check_many(sentences, "sentences", "tag_words() or tag()")
         check_threads(threads)
-        jobs = gathered(sentences, _BATCH_TOKENS, _Words, _Words.add)
+        jobs = gathered(sentences, _BATCH_TOKENS, _Words, _Words.fill)
         return chain.from_iterable(in_order(self._tag_job, jobs, threads))
 
     def explain(self, words: Iterable[str] | Sentence, index: int) -> Explanation:
@@ -160,7 +167,7 @@ class Tagger:
         except ArgumentTypeError:  # the sentences before the faulty one are still owed
             return map(self.tag_words, job.sentences())
         if not job.originals:  # made one by one, most are freed before the collector sees them
-            return map(view_of, repeat(batch), range(len(job.bounds) - 1))
+            return views_of(batch)
         sentences = sentences_of(batch)
         for number, original in job.originals.items():
             self._hand_down(original, sentences[number])

@@ -67,8 +67,8 @@ def test_index_keeps_its_numbers_as_it_grows(twin):
 
 @both
 def test_take(twin):
-    assert twin.take(("a", None), np.uint16([1, 0, 1]).tobytes()) == [None, "a", None]
-    assert twin.take(("a",), b"") == []
+    assert twin.take(("a", None), np.uint16([0, 1, 0, 1, 0]).tobytes(), 1, 4) == [None, "a", None]
+    assert twin.take(("a",), b"", 0, 0) == []
 
 
 @both

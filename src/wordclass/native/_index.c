@@ -193,11 +193,13 @@ static PyObject *pack(PyObject *module, PyObject *words) {
     if (!code_array) goto failed;
     int64_t *offsets = (int64_t *)PyBytes_AsString(offset_array);
     Py_UCS4 *codes = (Py_UCS4 *)PyByteArray_AsString(code_array);
+    int plain = 1;
     offsets[0] = 0;
     for (Py_ssize_t i = 0; i < count; i++) {
         PyObject *word = PyList_GetItem(words, i);
         Py_ssize_t length = word ? PyUnicode_GetLength(word) : -1;
         if (length < 0) goto failed;
+        plain &= PyUnicode_CheckExact(word);
         offsets[i + 1] = offsets[i] + length;
         if (offsets[i + 1] > room) {
             room = offsets[i + 1] * 3 / 2;
@@ -206,6 +208,7 @@ static PyObject *pack(PyObject *module, PyObject *words) {
         }
         if (!PyUnicode_AsUCS4(word, codes + offsets[i], length, 0)) goto failed;
     }
+    if (plain) PyObject_GC_UnTrack(words); /* the collector would visit every word, to find no cycle */
     return Py_BuildValue("NN", code_array, offset_array);
 failed:
     Py_XDECREF(code_array);
@@ -213,21 +216,24 @@ failed:
     return NULL;
 }
 
-static PyObject *take(PyObject *module, PyObject *args) {
-    PyObject *table, *array;
-    if (!PyArg_ParseTuple(args, "O!O", &PyTuple_Type, &table, &array)) return NULL;
-    NOTHING_BORROWED(held);
-    Py_ssize_t count;
-    const uint16_t *numbers = borrow(&held, array, 2, PyBUF_SIMPLE, &count);
-    PyObject *items = held.failed ? NULL : PyList_New(count);
+/* It runs once a sentence, so it takes the quickest way to its arguments. */
+static PyObject *take(PyObject *module, PyObject *const *args, Py_ssize_t arg_count) {
+    char *numbers;
+    Py_ssize_t size;
+    if (arg_count != 4 || !PyTuple_Check(args[0]))
+        return PyErr_Format(PyExc_TypeError, "expected a tuple, bytes and a range");
+    if (PyBytes_AsStringAndSize(args[1], &numbers, &size) < 0) return NULL;
+    Py_ssize_t first = PyLong_AsSsize_t(args[2]), last = first < 0 ? -1 : PyLong_AsSsize_t(args[3]);
+    if (first < 0 || last < first || last > size / 2)
+        return PyErr_Occurred() ? NULL : PyErr_Format(PyExc_ValueError, "the range is out of place");
+    PyObject *items = PyList_New(last - first);
     /* A list of tags is in no cycle. Kept by the million, such lists would set off full collections. */
     if (items) PyObject_GC_UnTrack(items);
-    for (Py_ssize_t i = 0; items && i < count; i++) {
-        PyObject *item = PyTuple_GetItem(table, numbers[i]);
+    for (Py_ssize_t i = 0; items && i < last - first; i++) {
+        PyObject *item = PyTuple_GetItem(args[0], ((const uint16_t *)numbers)[first + i]);
         if (item) PyList_SetItem(items, i, Py_NewRef(item));
         else Py_CLEAR(items);
     }
-    give_back(&held);
     return items;
 }
 
@@ -243,7 +249,7 @@ static PyType_Slot index_slots[] = {
 static PyType_Spec index_spec = {"wordclass.native._index.Index", sizeof(Index), 0,
                                  Py_TPFLAGS_DEFAULT, index_slots};
 static PyMethodDef functions[] = {
-    {"pack", pack, METH_O, NULL}, {"take", take, METH_VARARGS, NULL}, {NULL},
+    {"pack", pack, METH_O, NULL}, {"take", (PyCFunction)(void (*)(void))take, METH_FASTCALL, NULL}, {NULL},
 };
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_index", NULL, -1, functions};
 
