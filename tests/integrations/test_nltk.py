@@ -158,6 +158,13 @@ def test_the_adapter_serves_as_a_backoff():
     assert tagger.tag(["They", "left"]) == [("They", "PRP"), ("left", "VBD")]
 
 
+def test_a_tagger_that_trains_over_the_adapter_learns_only_what_differs():
+    gold = [[("The", "DT"), ("dog", "PET"), ("fell", "VBD")]]
+    tagger = nltk.UnigramTagger(gold, backoff=wordclass.nltk_tagger())
+    assert tagger.size() == 1
+    assert tagger.tag(["A", "dog"]) == [("A", "DT"), ("dog", "PET")]
+
+
 def test_the_adapter_gives_another_models_own_tags(own_model):
     assert wordclass.nltk_tagger(own_model).tag(["mi", "."]) == [("mi", "p"), (".", "z")]
 

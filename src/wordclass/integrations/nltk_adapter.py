@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from nltk.tag.api import TaggerI
+from nltk.tag.sequential import SequentialBackoffTagger
 
 from wordclass import tagsets
 from wordclass.integrations.nltk import Tagged, token_lists
@@ -12,20 +12,16 @@ from wordclass.integrations.old_treebank import tag_tokens
 from wordclass.tagger import Tagger
 
 
-class NLTKTagger(TaggerI):  # type: ignore[misc]
-    """Made by `wordclass.nltk_tagger`."""
+class NLTKTagger(SequentialBackoffTagger):  # type: ignore[misc]
+    """Made by `wordclass.nltk_tagger`. Its base class lets it be another tagger's `backoff`."""
 
     def __init__(self, tagger: Tagger) -> None:
+        super().__init__()
         self._tagger = tagger
         model = tagger._model
         is_penn = all(xpos in tagsets.PENN for _, xpos, _ in model.labels)
         self._follows_web_treebank = is_penn and model.tokenizer == "english"
         self._last: tuple[list[str], Tagged] = [], []
-
-    @property
-    def _taggers(self) -> list[NLTKTagger]:
-        """With `choose_tag`, this is what NLTK's n-gram taggers ask of their `backoff`."""
-        return [self]
 
     def choose_tag(self, tokens: list[str], index: int, history: list[str]) -> str:
         """The tag of `tokens[index]`."""
