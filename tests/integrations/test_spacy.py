@@ -83,6 +83,7 @@ def test_a_users_model_and_lexicon_are_saved_with_the_pipeline(own_model, tmp_pa
     shutil.rmtree(folder)
     rebuilt = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
     for each in (nlp, spacy.load(tmp_path / "saved"), rebuilt):
+        assert each.pipe_labels == {"wordclass": ["m", "n", "p", "v", "z"]}
         doc = each("mi kala e waso")
         assert [token.tag_ for token in doc] == ["p", "v", "m", "n"]
         assert [token.pos_ for token in doc] == ["PRON", "VERB", "X", "NOUN"]

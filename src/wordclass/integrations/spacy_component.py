@@ -80,6 +80,14 @@ class Component:
     def _tagger(self) -> Tagger:
         return load(self._model, lexicon=self._lexicon)
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The model's values of `tag_`. spacy.load asks too, before there may be a model."""
+        with suppress(Error):
+            tags = {xpos or upos for upos, xpos, _ in self._tagger._model.labels}
+            return tuple(sorted(filter(None, tags)))
+        return ()
+
     def __call__(self, doc: Doc) -> Doc:
         self._tag([doc])
         return doc
