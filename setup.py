@@ -11,10 +11,11 @@ NATIVE = Path("src/wordclass/native")
 # Makes a failed compilation fail the build, where it would otherwise give a slow install.
 REQUIRE_C = os.environ.get("WORDCLASS_REQUIRE_C") == "1"
 
-# Every engine must round alike, so no fused multiply-add and no reordered sums. The other flags
-# let the compiler vectorise minima and maxima.
+# Every engine must round alike, so no fused multiply-add and no reordered sums. The next three
+# flags let the compiler vectorise minima and maxima.
 UNIX_FLAGS = [
     "-O3",
+    "-funroll-loops",
     "-g0",
     "-ffp-contract=off",
     "-ffinite-math-only",

@@ -32,6 +32,6 @@ def draw(rows: list[Row], unnamed: list[str], path: Path) -> None:
     axes.grid(alpha=0.25)
     axes.spines[["top", "right"]].set_visible(False)
     if unnamed:
-        axes.legend(loc="lower right", frameon=False)
+        axes.legend(loc="lower right", edgecolor="grey")
     path.parent.mkdir(parents=True, exist_ok=True)
     figure.savefig(path)
