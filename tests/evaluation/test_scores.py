@@ -67,6 +67,11 @@ def test_gold_that_is_already_in_the_twelve_tags():
     assert evaluate(PREDICTED[2:], gold, tagset="universal12").accuracy == 100
 
 
+def test_output_that_is_already_in_wordnets_letters():
+    output = [Sentence(GOLD[0].words, xpos=[None, "v", None, None])]
+    assert evaluate(output, GOLD[:1], tagset="wordnet").accuracy == 75
+
+
 def test_says_when_tag_sets_barely_overlap():
     upos_in_xpos = [Sentence(sentence.words, xpos=sentence.upos) for sentence in GOLD]
     (note,) = evaluate(PREDICTED, upos_in_xpos).notes

@@ -59,6 +59,7 @@ def test_one_tag_formats_show_xpos_or_else_upos(written):
     [
         (Sentence(["Go"], xpos=["VB"]), "upos", "`wordclass tag`"),
         (Sentence(["Go"], xpos=["VERB"]), "upos", "--input-tags upos"),
+        (Sentence(["Go"], xpos=["VERB"]), "wordnet", "--input-tags upos"),
         (Sentence(["Go"], xpos=["vb"]), "universal12", "`wordclass tag`"),
         (Sentence(["Go"], upos=["VERB"]), "penn", "`wordclass tag`"),
     ],

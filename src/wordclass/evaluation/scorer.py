@@ -97,6 +97,8 @@ class Scorer:
             ours, theirs, extra = (
                 _tags(s, name, sources) for s in (gold, answer.predicted, strays)
             )
+            if name == "wordnet":  # a file of these letters leaves the other words bare
+                theirs = [tag or "none" for tag in theirs]
             if marks := tally.add_tags(answer, self._counts["sentences"], ours, theirs, extra):
                 own = [tag_counts[sources[0]][word] for word in gold.words] if tag_counts else []
                 tally.add_marks(answer, marks, own)
