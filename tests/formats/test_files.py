@@ -51,7 +51,7 @@ def test_a_folder_gives_its_corpora_in_order_as_documents(tmp_path, saved, writt
     (tmp_path / "in/b").mkdir(parents=True)
     for name in ("in/b/2.pos", "in/a.pos", "in/.hidden.pos", "in/README.txt"):
         saved(f"{name}/NN", name)
-    with pytest.warns(UserWarning, match="skipped files with other extensions: README.txt"):
+    with pytest.warns(UserWarning, match="skipped notes: README.txt"):
         sentences = list(formats.read_corpus(tmp_path / "in"))
     assert [s.words for s in sentences] == [["in/a.pos"], ["in/b/2.pos"]]
     assert written(sentences, "slash") == "in/a.pos/NN\n\nin/b/2.pos/NN\n"
@@ -59,6 +59,29 @@ def test_a_folder_gives_its_corpora_in_order_as_documents(tmp_path, saved, writt
     assert written(sentences, "vertical").count("</doc>\n") == 2
     for format in ("jsonl", "csv"):
         assert written(sentences, format).count(f"{tmp_path.as_posix()}/in/") == 2
+
+
+@pytest.mark.parametrize(
+    ("files", "options"),
+    [
+        ({"ca01": "Hi/uh", "README": "The corpus"}, {"format": "slash"}),
+        ({"a.txt": "Hi", "LICENSE.txt": "Free"}, {}),
+        ({"a.tsv": "id\ttext\n1\tHi", "notes.txt": "Mine"}, {"field": "text"}),
+    ],
+)
+def test_a_folders_notes_are_not_its_data(tmp_path, saved, files, options):
+    for name, content in files.items():
+        saved(content, name)
+    with pytest.warns(UserWarning, match=f"skipped .*: {name}"):
+        assert [s.words for s in formats.read(tmp_path, **options)] == [["Hi"]]
+
+
+@pytest.mark.parametrize("format", ["conllu", "vertical", "slash", "words", "jsonl", "csv"])
+def test_files_joined_with_their_byte_order_marks(written, parsed, format):
+    text = "\ufeff" + written(HELLO * 2, format).removeprefix("\ufeff")
+    assert [s.words for s in parsed(text * 2, format)] == [HELLO[0].words] * 4
+    marked = [Sentence(["\ufeffa", "\ufeffb"], xpos=["X", "X"])] * 2
+    assert [s.words for s in parsed(written(marked, format), format)] == [marked[0].words] * 2
 
 
 def test_a_corpus_is_paths_or_sentences(saved):

@@ -9,6 +9,9 @@ import pytest
 
 from wordclass.document import Sentence
 from wordclass.errors import InputError
+from wordclass.formats.options import Reading
+from wordclass.formats.reading import records_in
+from wordclass.formats.streams import Input
 
 SENTENCES = [
     Sentence(["Café", ",", '"'], ["NOUN", "PUNCT", None], ["NN", ",", "''"]),
@@ -42,8 +45,11 @@ def test_a_spreadsheet_finds_no_formula_and_we_find_the_words(written, parsed):
         'text, xpos,\nHi, UH,\n",", "," \n\nGo, VB\n',
         'Sentence #,Word,POS,Tag\nS1,Hi,UH,O\n\n,",",",",O\nS2,Go,VB,O\n',
         "doc\tsentence\tword\ttag\na\t1\tHi\tUH\na\t1\t,\t,\nb\t1\tGo\tVB\n",
+        'sentence_id,sentence,token,xpos\n1,x,Hi,UH\n1,x,",",","\n2,x,Go,VB\n',
+        '"My\ncorpus"\n"row\nnumber",word,tag,"checked\n\nby"\n1,Hi,UH\n2,",",","\n\n3,Go,VB\n',
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*as a title")
 def test_csv_as_people_save_it(pairs, text):
     assert pairs(text, "csv") == ["Hi UH|, ,", "Go VB"]
 
@@ -60,6 +66,34 @@ def test_other_columns_and_fields_are_written_back(parsed, written):
     line = '{"id": 7, "tokens": ["Hi"], "pos_tags": ["UH"], "ner": [0]}\n'
     assert written(parsed(line, "jsonl"), "jsonl") == line
     assert parsed(line, "jsonl", input_tags="upos") == [Sentence(["Hi"], upos=["UH"])]
+
+
+@pytest.mark.parametrize(
+    ("format", "text", "texts"),
+    [
+        ("csv", 'id,text,"How was\nit?"\n1,Hi,good\n', ["Hi"]),
+        ("csv", 'id\ttext\n1\t"Hi" I said\n2\tGo\n', ['"Hi" I said', "Go"]),
+        ("csv", 'id\ttext\n1\t"Hi\n2\tGo"\n3\t"No\n', ['"Hi', 'Go"', '"No']),
+        ("csv", 'id\ttext\n1\t"Hi\n""you"""\n', ['Hi\n"you"']),
+        ("csv", 'text\nHi, you\nNo; go\n"So, ""go"""\n', ["Hi, you", "No; go", 'So, "go"']),
+        ("jsonl", '{"text": "42"}\n{"text": NaN}\n', ["42", None]),
+    ],
+)
+def test_records_as_people_save_them(saved, format, text, texts):
+    records = records_in(Input(saved(text)), format, Reading(field="text"), None)
+    assert [record.text for record in records] == texts
+
+
+def test_a_title_may_be_the_fields_name(parsed):
+    with pytest.warns(UserWarning, match="line 1: skipped 'Text'"):
+        assert parsed("Text\n\nid,text\n1,Hi\n", "csv", field="text")[0].words == ["Hi"]
+
+
+def test_class_numbers_can_be_passed_over(parsed, written):
+    line = '{"tokens": ["Hi"], "pos_tags": [22]}\n'
+    with pytest.raises(InputError, match=r"line 1: .*--word-column alone"):
+        parsed(line, "jsonl")
+    assert written(parsed(line, "jsonl", word_column="tokens"), "jsonl") == line
 
 
 def test_jsonl_holds_any_word(written, parsed):
@@ -80,6 +114,7 @@ def test_jsonl_holds_any_word(written, parsed):
         ("csv", 'word,tag\n",X\nb,NN\n",X\n', "line 2: a quotation mark"),
         ("csv", 'word,tag\n"a"b,X\n', "line 2: a cell goes on after its closing quotation mark"),
         ("csv", "word,tag\na,DT\n,NN\n", "line 3: column 1 has no word"),
+        ("csv", "text,tags\nIt is a day.,news\n", "line 2: .* a whole text. Give --field"),
         ("jsonl", '{"words": ["a"]}\n{"words": [', "line 2: not valid JSON"),
         ("jsonl", '["a"]', "line 1: each line must be one JSON object"),
         ("jsonl", '{"text": "a"}', "line 1: no list of words.*--field"),

@@ -31,6 +31,7 @@ _EXTENSIONS = {
 # These name no one format, but surely not prose.
 _NOT_PROSE = (".conll", ".conllx", ".json", ".ndjson", ".vert")
 _NOT_TEXT = (".xlsx", ".xls", ".ods", ".docx", ".odt", ".pdf", ".zip", ".tar", ".tgz")
+_ABOUT_A_CORPUS = ("readme", "license", "licence")
 
 
 def _extension(path: PathLike) -> str:
@@ -86,15 +87,18 @@ def _files_in(folder: Path, format: str | None, assume_text: bool) -> list[Path]
     if not found:
         raise InputError(f"{folder}: the folder has no files")
     wanted = (str(format).lower(),) if format else READABLE if assume_text else TAGGED
+    data = [path for path in found if path.stem.lower() not in _ABOUT_A_CORPUS] or found
     fitting = [
         path
-        for path in found
+        for path in data
         if format_of(path) in wanted or (_extension(path) == ".txt" and set(wanted) - set(TAGGED))
-    ]
-    if fitting and (others := sorted(set(found) - set(fitting))):
-        names = ", ".join(path.name for path in others[:3]) + (", ..." if others[3:] else "")
-        warnings.warn(f"{folder}: skipped files with other extensions: {names}", stacklevel=2)
-    return fitting or found
+    ] or data
+    skipped = {"notes": {*found} - {*data}, "files with other extensions": {*data} - {*fitting}}
+    for kind, paths in skipped.items():
+        if others := sorted(paths):
+            names = ", ".join(path.name for path in others[:3]) + (", ..." if others[3:] else "")
+            warnings.warn(f"{folder}: skipped {kind}: {names}", stacklevel=2)
+    return fitting
 
 
 def listed(given: Any) -> Iterable[Any]:

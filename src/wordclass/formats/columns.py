@@ -11,7 +11,7 @@ from wordclass.batch import COLUMNS
 from wordclass.document import Sentence
 from wordclass.formats.notes import Notes, Spacing, sentence_of
 from wordclass.formats.options import Reading
-from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, Input
+from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, Input, excerpt
 
 # The names that headers give each role, best first, without case, spaces or punctuation.
 _NAMES = {
@@ -20,8 +20,8 @@ _NAMES = {
     "upos": ("upos", "upostag"),
     "xpos": ("xpos", "xpostag", "penn"),
     "feats": ("feats",),
-    "sentence": ("sentence", "sentenceid", "sentid", "sent", "sentenceno", "sentencenumber"),
-    "document": ("document", "documentid", "docid", "doc"),
+    "sentence": ("sentenceid", "sentid", "sentenceno", "sentencenumber", "sentence", "sent"),
+    "document": ("documentid", "docid", "document", "doc"),
 }
 TAG_ROLES = ("tag", *COLUMNS)  # "tag" is the one tag of a file that does not say which
 
@@ -150,6 +150,7 @@ def grouped(
     table = Table(layout=layout, rows=[])
     marks: list[Mark] = []  # since the last token
     ended, first, size = False, 0, 0
+    may_be_texts = options.word_column is None and find("text", layout.header) == roles["word"]
     for number, row in rows:
         first = first or number
         if isinstance(row, Mark):
@@ -161,6 +162,9 @@ def grouped(
             if not row[roles["word"]]:
                 problem = f"column {roles['word'] + 1} has no word"
                 raise source.error(number, f"{problem}. Mend the row, or give --word-column")
+            if may_be_texts and len(row[roles["word"]].split()) > 3:
+                problem = f"{excerpt(row[roles['word']])} seems to be a whole text"
+                raise source.error(number, f"{problem}. Give --field text, or --word-column text")
             changes = {
                 role: row[roles[role]]
                 for role in numbering

@@ -65,7 +65,6 @@ def read(source: Input, options: Reading) -> Iterator[Sentence]:
         first, size = first if size else number, size + len(line)
         if size > LONGEST_LINE or len(lines) + len(comments) > LONGEST_SENTENCE:
             raise source.too_long(first)
-        line = line.removeprefix("\ufeff")  # left by joining files
         if line.lstrip().startswith("#"):
             (lines if lines else comments).append(line.lstrip())
             continue

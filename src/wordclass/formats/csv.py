@@ -6,7 +6,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, compress, dropwhile, islice, starmap
+from itertools import chain, compress, dropwhile, islice, starmap, tee
 
 from wordclass.batch import COLUMNS
 from wordclass.document import Sentence
@@ -34,6 +34,7 @@ _EXCELS_HINT = re.compile(r'"?sep=(.)"?')
 # A spreadsheet runs a cell that starts so, unless an apostrophe stands first. Counting the
 # apostrophes that were there already lets a reader take off exactly one.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_OPEN_CELL = re.compile(r'(?:^|[,;\t|]) ?"(?:[^"]|"")*+$')
 _NUMBER = re.compile(r"-[\d.,]+([eE][-+]?\d+)?")
 _UNCLOSED = 'a quotation mark opens a cell and is never closed. Write a lone one as """"'
 _STRAY_QUOTE = (
@@ -56,7 +57,7 @@ def _unguarded(cell: str) -> str:
 
 
 def _split(line: str, delimiter: str) -> list[str]:
-    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    cells = next(csv.reader(io.StringIO(line + "\n"), delimiter=delimiter, skipinitialspace=True))
     return [_unguarded(cell.strip()) for cell in cells]
 
 
@@ -71,32 +72,53 @@ def _is_well_quoted(lines: list[str], delimiter: str, padded: bool) -> bool:
     return True
 
 
+def _is_plain_tsv(lines: list[Line], width: int) -> bool:
+    """Whether each line is a whole row as it stands, so that its quotation marks are text."""
+    return width > 1 and all(line.count("\t") == width - 1 for _, line in lines if line.strip())
+
+
 def _rows(
-    source: Input, lines: Iterator[Line], delimiter: str, padded: bool
+    source: Input, lines: Iterator[Line], delimiter: str, padded: bool, width: int = 0
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row, with the number of its first line."""
     first = size = 0
-    quoted: list[str] = []  # the row's lines that have a quotation mark
+    held: list[Line] = []  # the row's lines
+    unclosed = False
 
     def feed() -> Iterator[str]:
-        nonlocal first, size
+        nonlocal first, size, unclosed
         for number, line in lines:
             first, size = first or number, size + len(line) + 1
             if size > LONGEST_LINE:
                 problem = f"the row passes the limit of {LONGEST_LINE:,} characters"
                 raise source.error(first, f"{problem}. Is a quotation mark never closed?")
-            if '"' in line:
-                quoted.append(line)
+            held.append((number, line))
             yield line + "\n"
-        if first:
-            raise source.error(first, _UNCLOSED)
+        unclosed = bool(first)
 
     for row in csv.reader(feed(), delimiter=delimiter, skipinitialspace=padded):
-        if quoted and not _is_well_quoted(quoted, delimiter, padded):
-            raise source.error(first, _STRAY_QUOTE)
-        yield first, list(map(_unguarded, row))
+        quoted = [line for _, line in held if '"' in line]
+        faulty = quoted and not _is_well_quoted(quoted, delimiter, padded)
+        if (faulty or len(held) > 1) and delimiter == "\t" and _is_plain_tsv(held, width):
+            yield from ((number, line.split("\t")) for number, line in held)
+        elif faulty:
+            raise source.error(first, _UNCLOSED if unclosed else _STRAY_QUOTE)
+        else:
+            yield first, list(map(_unguarded, row))
         first = size = 0
-        quoted.clear()
+        held.clear()
+
+
+def _headings_joined(lines: Iterator[Line]) -> Iterator[Line]:
+    """The lines, but as one where a quoted cell runs on, as a survey's question may."""
+    for number, line in lines:
+        parts = [line]
+        if line.count('"') % 2 and _OPEN_CELL.search(line):
+            for _, more in islice(lines, LONGEST_TITLE):
+                parts.append(more)
+                if more.count('"') % 2:
+                    break
+        yield number, "\n".join(parts)
 
 
 def _table(
@@ -104,10 +126,14 @@ def _table(
     lines: Iterator[Line],
     is_header: Callable[[list[str]], object],
     complaint: str | None,
+    texts: bool = False,
 ) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
     """The header and the rows under it. With no `complaint`, there need not be a header."""
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
-    preview, lines = previewed(lines, LONGEST_TITLE + 1, until=_finder(is_header))
+    top, lines = tee(lines)
+    preview, _ = previewed(_headings_joined(top), LONGEST_TITLE + 1, until=_finder(is_header))
+    del top, _  # or all the lines would be kept for them
+    lines = dropwhile(lambda line: not line[1].strip(), lines)
     if not preview:
         return [], iter(())
     delimiters = _DELIMITERS
@@ -119,10 +145,16 @@ def _table(
             if any(_split(title[1], delimiter)):
                 source.skip(*title)
         header = _split(line, delimiter)
-        below = dropwhile(lambda line: line[0] <= number, lines)
-        return header, _fitted(
-            source, _rows(source, below, delimiter, f"{delimiter} " in line), header
-        )
+        last = number + line.count("\n")
+        below: Iterator[Line] = dropwhile(lambda line: line[0] <= last, lines)
+        if texts and len(header) == 1:
+            under, below = previewed(below, 1)
+            if under and _finder(lambda row: row[1:] and is_header(row))(under[0][1]):
+                source.skip(number, line)
+                return _table(source, below, is_header, complaint)
+            delimiter = "\t"  # commas are left unquoted where a spreadsheet parts at semicolons
+        rows = _rows(source, below, delimiter, f"{delimiter} " in line, len(header))
+        return header, _fitted(source, rows, header)
     if preview and complaint:
         raise source.error(
             preview[0][0], f"the file starts {excerpt(preview[0][1])}, and {complaint}"
@@ -155,7 +187,9 @@ def _fitted(
                 f"the row has {len(row)} cells, and the header {width}. "
                 "Put quotation marks around a cell that holds the delimiter",
             )
-        yield number, row[:width] + [""] * (width - len(row))
+        repeated = width > 1 and row == header  # where files were joined
+        row = [] if repeated else row[:width]
+        yield number, row + [""] * (width - len(row))
 
 
 def read(source: Input, options: Reading) -> Iterator[Sentence]:
@@ -193,7 +227,7 @@ def records(source: Input, options: Reading) -> Iterator[Record]:
     field = options.field or ""
     complaint = f"no header names a column {field!r}. Check --field"
     header, rows = _table(
-        source, source.lines(), lambda cells: find(field, cells) is not None, complaint
+        source, source.lines(), lambda cells: find(field, cells) is not None, complaint, texts=True
     )
     place = find(field, header) or 0
     for _, row in rows:

@@ -29,7 +29,7 @@ class Entry(Notes):
 def _objects(source: Input) -> Iterator[tuple[int, str, dict[str, Any]]]:
     lines = source.below_title(source.lines(), lambda line: line.lstrip()[0] in "{[")
     for number, line in lines:
-        if not (line := line.strip().removeprefix("\ufeff")):
+        if not (line := line.strip()):
             continue
         try:
             value = json.loads(line, strict=False)
@@ -68,9 +68,13 @@ def read(source: Input, options: Reading) -> Iterator[Sentence]:
         columns = {}
         for role in filter(names.__contains__, TAG_ROLES):
             tags = fields[names[role]]
+            if options.word_column and not options.tag_column and tags and _is_list_of(tags, int):
+                del names[role]  # class numbers, as Hugging Face's datasets have
+                continue
             if not _is_list_of(tags, str, type(None)) or len(tags) != len(words):
                 problem = f"{names[role]!r} must hold a string or null for each of the words"
-                raise source.error(number, f"{problem}. Give tags by name, or rename the field")
+                mend = "Give tags by name, or give --word-column alone to pass over numbers"
+                raise source.error(number, f"{problem}. {mend}")
             cells = [(tag or "").strip() for tag in tags]
             columns[options.input_tags if role == "tag" else role] = cells
         entry = Entry(fields=fields, names=names)
@@ -89,6 +93,8 @@ def records(source: Input, options: Reading) -> Iterator[Record]:
             problem = f"the record has no field {options.field!r}, only {', '.join(names)[:200]}"
             raise source.error(number, f"{problem}. Check --field, or give the record a null there")
         text = fields[names[place]]
+        if text != text:  # NaN, which pandas has for a missing text
+            text = None
         if not isinstance(text, str | None):
             problem = f"{names[place]!r} holds a {type(text).__name__}, not a text"
             raise source.error(number, f"{problem}. For a list of words, use --word-column")

@@ -58,7 +58,7 @@ def inputs(
     given: PathLike | Iterable[PathLike], format: str | None, options: Reading, assume_text: bool
 ) -> list[tuple[Input, str, str | None]]:
     """Each file, not yet opened, with its format and, where there are several, its name."""
-    paths = expand(given, format, assume_text=assume_text)
+    paths = expand(given, format, assume_text=assume_text and options.field is None)
 
     def format_of(path: PathLike) -> str:
         own = input_format(path, format, assume_text=assume_text)

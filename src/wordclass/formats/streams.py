@@ -125,6 +125,7 @@ class Input:
                 )
             if whole:
                 whole[0] = "".join([*unfinished, whole[0]])
+                whole = [line.removeprefix("\ufeff") for line in whole]  # left by joining files
                 self._holds_lines = True
                 yield from enumerate(whole[:-1], number)
                 self._holds_lines = False
@@ -133,7 +134,7 @@ class Input:
                 unfinished, length = [], len(rest)
             unfinished.append(rest)
         if length:
-            yield number, "".join(unfinished)
+            yield number, "".join(unfinished).removeprefix("\ufeff")
 
     def below_title(
         self, lines: Iterator[Line], is_data: Callable[[str], object]

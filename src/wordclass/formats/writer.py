@@ -95,8 +95,10 @@ class Writer:
         yield self.end().encode()
 
     def _encode(self, text: str) -> bytes:
-        if not self.count and self.format != "csv" and text.startswith("\ufeff"):
-            text = "\ufeff" + text  # readers drop one, as a byte order mark
+        if "\ufeff" in text:  # readers drop one at the start of a file, and one on each line
+            text = text.replace("\n\ufeff", "\n\ufeff\ufeff")
+            if text[0] == "\ufeff" and (self.count or self.format != "csv"):
+                text = "\ufeff" * (1 if self.count else 2) + text
         try:
             encoded = text.encode(errors=self.errors)
         except UnicodeEncodeError as error:
