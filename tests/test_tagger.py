@@ -170,6 +170,7 @@ def test_a_sentence_is_a_sequence_of_tokens():
     assert (sentence[1].xpos, sentence[0].upos, sentence.comments) == (None, None, [])
     assert eval(repr(sentence)) == sentence != Sentence(["a", "b", "c"])
     assert repr(sentence[0]) == "Token('a', xpos='DT')"
+    assert repr(wordclass.tag("Hi")) == "Document('Hi', 1 sentence)"
 
 
 @pytest.mark.parametrize("shape", ["student", "word-linear"])

@@ -309,7 +309,8 @@ class Document:
 
     def __repr__(self) -> str:
         text = self.text if len(self.text) <= 60 else self.text[:57] + "..."
-        return f"Document({text!r}, {len(self.sentences)} sentences)"
+        count = len(self.sentences)
+        return f"Document({text!r}, {count} sentence{'s' * (count != 1)})"
 
     def _repr_html_(self) -> str:
         from wordclass.formats.html import fragment

@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--preset",
         metavar="NAME",
-        help=f"the kind of model: {', '.join(PRESETS)}. Without this flag, the last of them",
+        help=f"the kind of model: {', '.join(PRESETS)} (default: default)",
     )
     parser.add_argument(
         "--init", metavar="MODEL", help="a model to adapt, or en for the bundled one"
