@@ -109,6 +109,13 @@ def test_records_in_other_formats(cli):
     assert out.startswith("# newdoc id = 1\n# meta::n = 1.1\n# newpar\n# sent_id = 1\n")
 
 
+def test_records_in_a_tsv_file_keep_their_other_fields(cli):
+    for files in ({"a.tsv": "id\ttext\n7\tGo, now\n"}, {}):
+        cli("tag a.tsv --field text -o a.tsv", files)
+        rows = Path("a.tsv").read_text("utf-8-sig").splitlines()
+        assert rows == ["id\ttext\ttext_tagged", "7\tGo, now\tGo/VB ,/, now/RB"]
+
+
 def test_csv_records_pass_through(cli):
     out = cli("tag a.csv --field text", {"a.csv": f'ID;Text\n007;"{TEXT}"\n'}).out
     rows = list(csv.reader(io.StringIO(out)))

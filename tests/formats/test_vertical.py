@@ -196,3 +196,14 @@ def test_a_table_of_texts_is_not_taken_for_tokens(saved):
     with pytest.raises(InputError, match=r"line 1: .* whole texts.*--field"):
         list(read(path))
     assert [s.words[0] for s in read(path, field="body")] == ["We", "The"]
+
+
+@pytest.mark.parametrize("gap", ["\t", " "])
+def test_joined_files_may_repeat_their_header(pairs, gap):
+    text = f"word{gap}tag\nGo{gap}VB\non{gap}RP\n"
+    assert pairs(2 * text, "vertical") == 2 * ["Go VB|on RP"]
+
+
+def test_a_token_that_would_read_as_a_repeated_header_is_refused(written):
+    with pytest.raises(InputError, match="cannot hold as a token"):
+        written([Sentence(["word"], xpos=["tag"])], "vertical")

@@ -133,3 +133,5 @@ def test_a_kept_phrase_crosses_no_paragraph():
 def test_a_tag_that_the_model_lacks_is_named():
     with pytest.raises(InputError, match="'NOUNS', which the model lacks"):
         wordclass.load(lexicon={"tags": {"a": "NOUNS"}})
+    with pytest.raises(InputError, match=r"move its line above \[tags\]"):
+        wordclass.load(lexicon={"tags": {"keep": ["Wi-Fi"]}})

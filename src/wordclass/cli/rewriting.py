@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 from wordclass.cli import harmless, options
-from wordclass.formats.catalogue import TAGGED, WRITABLE, format_of, output_format
+from wordclass.formats.catalogue import TAGGED, WRITABLE, format_of, is_tsv, output_format
 from wordclass.formats.items import Item, flattened
 from wordclass.formats.options import Reading, Writing
 from wordclass.formats.reading import inputs
@@ -29,14 +29,17 @@ class Rewriting:
         format = keywords.pop("format")
         self.reading = Reading(field=arguments.field, **keywords, **reading)
         separator = arguments.output_separator or arguments.separator
-        self.writing = Writing(tagset=arguments.tagset, separator=separator)
+        tabs = is_tsv(arguments.output)
+        self.writing = Writing(tagset=arguments.tagset, separator=separator, tabs=tabs)
         self.inputs = inputs(arguments.files or [STANDARD], format, self.reading, assume_text=True)
         self.output = arguments.output
         self.on_terminal = self.output == STANDARD and sys.stdout.isatty()
         formats = {own for _, own, _ in self.inputs}
         same = formats.pop() if len(formats) == 1 else None
         default = same if same in TAGGED and same in WRITABLE else "slash"
-        self.format = output_format(self.output, arguments.to or format_of(self.output) or default)
+        # As vertical, records would lose their other fields.
+        named = "csv" if tabs and arguments.field is not None else format_of(self.output)
+        self.format = output_format(self.output, arguments.to or named or default)
 
     def run(self, step: Step, aligned: bool = False) -> None:
         with writing(self.output) as stream:

@@ -29,9 +29,11 @@ class Priors:
             if tags and tags not in kinds:
                 meant = {tag: spelling.get(tag) or spelling.get(tag.upper()) for tag in tags}
                 if unknown := [tag for tag in tags if not meant[tag]]:
+                    misplaced = word.lower() in ("keep", "abbreviations")
                     raise InputError(
                         f"the lexicon gives {word!r} the tag {unknown[0]!r}, which the model "
                         f"lacks. Its tags are: {' '.join(sorted(known))}"
+                        + f". If {word} is no word, move its line above [tags]" * misplaced
                     )
                 kinds[tags] = len(allowed)
                 allowed.append(_fitting(model, set(meant.values())))

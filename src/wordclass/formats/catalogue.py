@@ -50,6 +50,10 @@ def _among(names: tuple[str, ...], format: str, job: str) -> str:
     return format.lower()
 
 
+def is_tsv(path: PathLike) -> bool:
+    return _extension(path) == ".tsv"
+
+
 def _check_is_text(path: PathLike, mend: str) -> None:
     if (extension := _extension(path)) in _NOT_TEXT:
         raise InputError(f"{path}: a {extension} file is not plain text. {mend}")

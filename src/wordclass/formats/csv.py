@@ -248,10 +248,11 @@ class CsvWriter(Writer):
 
     def _lines(self, rows: Iterable[Iterable[str]]) -> str:
         text = io.StringIO()
+        table = csv.writer(text, delimiter="\t" if self.options.tabs else ",")
         if not self.count:
             text.write("\ufeff")  # without it, Excel does not read UTF-8
-            csv.writer(text).writerow(map(_guarded, self._header))
-        csv.writer(text).writerows(rows)
+            table.writerow(map(_guarded, self._header))
+        table.writerows(rows)
         return text.getvalue()
 
     def _other_columns(self, names: Iterable[str]) -> InputError:

@@ -45,6 +45,7 @@ class Reading:
 class Writing:
     tagset: str | None = None
     separator: str | None = None
+    tabs: bool = False  # between the cells of csv
 
     def __post_init__(self) -> None:
         tagsets.check_name(self.tagset)

@@ -34,6 +34,7 @@ from wordclass.formats.streams import (
 from wordclass.formats.words import blank_separated
 from wordclass.formats.writer import NATIVE, Writer, one_line
 
+_OUR_HEADER = "word\ttag"
 _PREVIEW_LINES = 200
 _DOCUMENTS = ("doc", "text")
 _BLOCKS = (*_DOCUMENTS, "s", "p", "head", "corpus")  # elements that no sentence crosses
@@ -216,15 +217,17 @@ class _Reader:
         if self._is_comment(line):
             return Mark(line.strip(), ends_sentence=False)
         if _has_tabs(line) or (self.tabs and "\t" in line):
-            return _between_tabs(line)
-        cells = _between_tabs(line.strip()) if self.width == 1 else blank_separated(line)
-        if len(cells) != self.width:
-            raise self.source.error(
-                number,
-                f"{excerpt(line)} does not have {self.width} columns like the other lines. "
-                "Put tabs between its columns, and write _ for a missing tag",
-            )
-        return cells
+            cells = _between_tabs(line)
+        else:
+            cells = _between_tabs(line.strip()) if self.width == 1 else blank_separated(line)
+            if len(cells) != self.width:
+                raise self.source.error(
+                    number,
+                    f"{excerpt(line)} does not have {self.width} columns like the other lines. "
+                    "Put tabs between its columns, and write _ for a missing tag",
+                )
+        repeated = len(cells) > 1 and cells == self.layout.header  # where files were joined
+        return Mark() if repeated else cells
 
 
 def _is_csv(preview: list[Line]) -> bool:
@@ -278,8 +281,10 @@ class VerticalWriter(Writer):
         lines = [(_quoted(word) if word[0] == '"' else word) + ending for word, ending in pairs]
         if "-DOCSTART-" in "".join(words) and (mark := next(filter(_mark, lines), None)):
             raise self.refusal("as a token the line", mark)
+        if _OUR_HEADER in lines:  # it would be passed over, like the header of a joined file
+            raise self.refusal("as a token the line", _OUR_HEADER)
         if not self.count and _header(_cells(lines[0]), Reading()):
-            lines.insert(0, "word\ttag")  # or the first token would be taken for the header
+            lines.insert(0, _OUR_HEADER)  # or the first token would be taken for the header
         return [*lines, ""]
 
     def _as_read(self, sentence: Sentence, table: Table) -> list[str]:

@@ -8,7 +8,7 @@ from importlib import import_module
 from wordclass.document import Document, Sentence
 from wordclass.errors import ArgumentTypeError
 from wordclass.files import PathLike
-from wordclass.formats.catalogue import RAW, output_format
+from wordclass.formats.catalogue import RAW, is_tsv, output_format
 from wordclass.formats.items import Item, flattened
 from wordclass.formats.options import Writing
 from wordclass.formats.reading import as_sentence
@@ -54,7 +54,7 @@ def write(
         sentences = sentences.sentences
     if not isinstance(sentences, Iterable):
         raise ArgumentTypeError(f"expected Sentences, not {type(sentences).__name__}")
-    options = Writing(tagset=tagset, separator=separator)
+    options = Writing(tagset=tagset, separator=separator, tabs=is_tsv(path))
     pieces = encoded(map(as_sentence, sentences), output_format(path, format), options)
     with writing(path) as stream:
         stream.writelines(pieces)
