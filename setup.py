@@ -2,6 +2,7 @@
 
 import os
 import sys
+import sysconfig
 from pathlib import Path
 
 from setuptools import Extension, setup
@@ -24,6 +25,9 @@ UNIX_FLAGS = [
     "-fvisibility=hidden",
 ]
 
+# A free-threaded Python has no stable ABI, so it gets the NumPy engine.
+STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
+
 setup(
     ext_modules=[
         Extension(
@@ -36,6 +40,7 @@ setup(
             optional=not REQUIRE_C,
         )
         for module in sorted(NATIVE.glob("_*.c"))
+        if STABLE_ABI
     ],
-    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+    options={"bdist_wheel": {"py_limited_api": "cp311"}} if STABLE_ABI else {},
 )
