@@ -67,6 +67,8 @@ class _Words:
 def _as_text(text: str) -> str:
     if not isinstance(text, str):
         hint = " For a list of words, use tag_words()" if isinstance(text, list | tuple) else ""
+        if text is None or isinstance(text, float):
+            hint = ' If a table has missing texts, fill them with ""'
         raise ArgumentTypeError(f"expected a text as a str, not {type(text).__name__}.{hint}")
     return text
 
@@ -76,6 +78,8 @@ def _check_many(items: object, name: str, instead: str) -> None:
         raise ArgumentTypeError(
             f"expected an iterable of {name}, not {type(items).__name__}. For one, use {instead}"
         )
+    if hasattr(type(items), "columns"):  # going through a data frame gives its columns' names
+        raise ArgumentTypeError(f"expected {name}, not a whole table. Give one of its columns")
 
 
 class Tagger:

@@ -24,7 +24,7 @@ def test_presets_over_seeds_and_shares(toy_corpus, tmp_path):
     assert [len(row.by_epoch) for row in result.rows] == [6, 8]
     assert [share for share, _ in alone.by_share] == [0.5, 1] and len(alone.by_seed) == 2
     (difference,) = result.differences
-    assert (difference.better, difference.real) == ("window-linear epochs=8", True)
+    assert (difference.better, difference.significant) == ("window-linear epochs=8", True)
     assert 0 < difference.interval[0] < difference.points < difference.interval[1]
 
     kept = tmp_path / "kept" / "word-linear-seed2.safetensors"
@@ -41,7 +41,7 @@ def test_presets_over_seeds_and_shares(toy_corpus, tmp_path):
 def test_trained_models_are_scored_on_the_corpus(toy_tagger, toy_corpus):
     result = compare({"one": toy_tagger, "same": toy_tagger}, toy_corpus, column="xpos")
     assert (result.column, result.words, result.rows[0].training_seconds) == ("xpos", 600, None)
-    assert (result.differences[0].points, result.differences[0].real) == (0, False)
+    assert (result.differences[0].points, result.differences[0].significant) == (0, False)
     assert "could be chance" in str(result)
 
 

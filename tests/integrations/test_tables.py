@@ -58,3 +58,12 @@ def test_sentences_count_as_one_document():
 def test_untagged_things_are_refused(wrong):
     with pytest.raises(wordclass.Error, match="expected Documents or Sentences"):
         wordclass.table(wrong)
+
+
+@pytest.mark.parametrize("library", [pd, pl])
+def test_a_whole_frame_or_a_missing_text_is_named(library):
+    frame = library.DataFrame({"text": ["We left.", None]})
+    with pytest.raises(TypeError, match="one of its columns"):
+        wordclass.load().tag_texts(frame)
+    with pytest.raises(TypeError, match="missing texts"):
+        list(wordclass.load().tag_texts(frame["text"]))

@@ -37,7 +37,6 @@ NAMES = (
 )
 FORM, WORD, CASE, SHAPE, HAS_HYPHEN, HAS_DIGIT, FIRST_PART, LAST_PART, PREFIX = range(9)
 SUFFIX = PREFIX + _PREFIXES
-ABSENT = 0  # the key of a feature that the word lacks
 
 _NATIVE = native.extension("_features")
 _CASES = ("lower-case", "all-capitals", "first-capital", "some-capital")
@@ -212,7 +211,10 @@ def describe(word: str) -> list[str]:
 
 
 def rows_of(known: NDArray[np.uint64], keys: NDArray[np.uint64]) -> NDArray[np.intp]:
-    """Each key's row in a table whose sorted keys start with ABSENT; row 0 for unknown keys."""
+    """Each key's row in a table whose sorted keys start with 0, an absent feature's key.
+
+    Unknown keys get that row too.
+    """
     rows = np.searchsorted(known, keys, side="right") - 1
     found: NDArray[np.intp] = rows * (known[rows] == keys)
     return found

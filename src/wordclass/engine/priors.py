@@ -30,10 +30,10 @@ class Priors:
                 meant = {tag: spelling.get(tag) or spelling.get(tag.upper()) for tag in tags}
                 if unknown := [tag for tag in tags if not meant[tag]]:
                     misplaced = word.lower() in ("keep", "abbreviations")
+                    hint = ". If it is no word, move its line above [tags]" if misplaced else ""
                     raise InputError(
                         f"the lexicon gives {word!r} the tag {unknown[0]!r}, which the model "
-                        f"lacks. Its tags are: {' '.join(sorted(known))}"
-                        + f". If {word} is no word, move its line above [tags]" * misplaced
+                        f"lacks. Its tags are: {' '.join(sorted(known))}{hint}"
                     )
                 kinds[tags] = len(allowed)
                 allowed.append(_fitting(model, set(meant.values())))

@@ -221,5 +221,5 @@ def _differences(
             (rows[better].model, rows[worse].model),
             rows[better].accuracy - rows[worse].accuracy,
         )
-        differences.append(Difference(*names, points, interval, p, real=p < 0.05))
+        differences.append(Difference(*names, points, interval, p, significant=p < 0.05))
     return differences

@@ -10,7 +10,15 @@ from wordclass.files import PathLike
 
 @dataclass(frozen=True)
 class Row:
-    """One model's results. Those of `accuracy`, `unseen` and `ambiguous` are in the main column."""
+    """One model's results. Those of `accuracy`, `unseen` and `ambiguous` are in the main column.
+
+    Attributes:
+        by_seed: the accuracy of each training.
+        bytes: the size of the model's file.
+        training_seconds: None for a model that came trained.
+        by_epoch: pairs of an epoch and the accuracy on the dev part.
+        by_share: pairs of a share of the training data and the accuracy, for the first seed.
+    """
 
     model: str
     accuracy: float
@@ -22,21 +30,21 @@ class Row:
     ambiguous: float | None
     words_per_second: float
     bytes: int
-    training_seconds: float | None  # None for a model that came trained
-    by_epoch: list[tuple[float, float]]  # (epoch, accuracy on the dev part)
-    by_share: list[tuple[float, float]]  # (share of the training data, accuracy), first seed
+    training_seconds: float | None
+    by_epoch: list[tuple[float, float]]
+    by_share: list[tuple[float, float]]
 
 
 @dataclass(frozen=True)
 class Difference:
-    """By how many points one model beats another, and whether that is more than chance."""
+    """By how many points one model beats another. It is `significant` if its `p` is under 0.05."""
 
     better: str
     worse: str
     points: float
     interval: tuple[float, float]
     p: float
-    real: bool  # p < 0.05
+    significant: bool
 
 
 @dataclass(frozen=True, repr=False)
@@ -114,7 +122,7 @@ class Comparison:
                 figure(difference.points),
                 " to ".join(map(figure, difference.interval)),
                 f"{difference.p:.3f}",
-                "real" if difference.real else "could be chance",
+                "real" if difference.significant else "could be chance",
             ]
             for difference in self.differences
             if difference.better == best
