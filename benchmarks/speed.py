@@ -154,16 +154,19 @@ class Benchmark:
             rows.append((own.name, apart(each.accuracy, own, *gold), rates[own.name]))
         head = "tagger", "UPOS", "XPOS", "words a second", "× rustling"
         shown = [(n, *scores(a), rate(r), f"{r / rates['rustling']:.2f}") for n, a, r in rows]
-        table(head, shown)
+        named = [own.name for own in others]  # their accuracy is presets.py's to report
+        table(head, [row for row in shown if row[0] not in named])
         tokens = [word for words in each.unpickled(self._text) for word in words]
         print(f"\n- The text has {len(tokens):,} tokens, of which {len({*tokens}):,} are distinct.")
         if "NLTK" in rates:
             print(f"- NumPy's engine is {rates['wordclass, numpy'] / rates['NLTK']:.1f} × NLTK.")
         print(f"- A billion words take {1e9 / rates[ours[0].name] / 60:.0f} minutes of one core.")
+        if others:
+            table(("model", *head[3:]), [(row[0], *row[3:]) for row in shown if row[0] in named])
         if self._given.plot:
             from speed_plot import draw
 
-            draw(rows, [own.name for own in others], self._given.plot)
+            draw(rows, named, self._given.plot)
 
     def short(self) -> None:
         """The test part alone."""
