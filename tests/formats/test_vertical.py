@@ -109,6 +109,12 @@ def test_columns_that_were_saved_as_csv(pairs, delimiter):
     assert pairs(text, "vertical") == ["Go VB|! .", "No UH"]
 
 
+def test_a_short_csv_under_a_long_title(pairs):
+    text = "My own corpus\nSecond draft\nNot for print\nword,tag\nGo,VB\nhome,NN\n"
+    with pytest.warns(UserWarning, match="as a title"):
+        assert pairs(text, "vertical") == ["Go VB|home NN"]
+
+
 def test_one_column_is_words_alone(parsed):
     expected = [Sentence(["word", "#", "New York"]), Sentence(["Go"])]
     assert parsed("word\n#\nNew York\n\nGo\n", "vertical") == expected

@@ -82,7 +82,7 @@ def _rows(
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row, with the number of its first line."""
     first = size = 0
-    held: list[Line] = []  # the row's lines
+    held: list[Line] = []  # those of the row's lines that need a second look
     unclosed = False
 
     def feed() -> Iterator[str]:
@@ -92,7 +92,8 @@ def _rows(
             if size > LONGEST_LINE:
                 problem = f"the row passes the limit of {LONGEST_LINE:,} characters"
                 raise source.error(first, f"{problem}. Is a quotation mark never closed?")
-            held.append((number, line))
+            if '"' in line or delimiter == "\t":
+                held.append((number, line))
             yield line + "\n"
         unclosed = bool(first)
 

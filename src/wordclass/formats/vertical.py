@@ -234,7 +234,8 @@ def _is_csv(preview: list[Line]) -> bool:
     """Whether a spreadsheet saved these columns with commas or semicolons between them."""
     lines = [line.strip() for _, line in preview if line.strip() and not _may_be_comment(line)]
     joined = sum(bool(_JOINED_CELLS.fullmatch(line)) for line in lines)
-    return joined > max(1, 0.6 * len(lines)) and not any("\t" in line for line in lines)
+    titles = len(list(takewhile(lambda line: blank_separated(line)[1:], lines[:LONGEST_TITLE])))
+    return joined > max(1, 0.6 * (len(lines) - titles)) and not any("\t" in line for line in lines)
 
 
 def read(source: Input, options: Reading) -> Iterator[Sentence]:
