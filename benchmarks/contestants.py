@@ -24,7 +24,7 @@ class Contestant(NamedTuple):
     name: str
     load: Callable[..., Calls]
     arguments: tuple[Any, ...] = ()
-    share: int = 1  # a slow peer gets one sentence in this many; none of them has a cache to warm
+    share: int = 1  # a slow peer gets one sentence in this many
 
     def calls(self) -> Calls:
         return self.load(*self.arguments)

@@ -15,10 +15,9 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stdout
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -80,7 +79,6 @@ class Benchmark:
             name = f"spaCy {size[1] if size else model}"
             peers.append(Contestant(name, each.spacy_calls, (model,), 80))
         self._peers = [peer for peer in peers if peer.name not in arguments.without]
-        self._rustling_rate = 0.0
 
     def _wordclass(self, name: str, model: object, engine: str = "") -> Contestant:
         return Contestant(name, each.wordclass_calls, (str(model), engine))
@@ -146,11 +144,10 @@ class Benchmark:
         """Words to tags on one core, with accuracy on the test part."""
         ours = [self._wordclass(f"wordclass, {e}", self._given.model, e) for e in self._engines]
         others = [self._wordclass(path.stem, path) for path in self._given.others]
-        rates = self._race([*ours[:-2], self._rustling], each.words_a_second, self._text)
-        rest = [*ours[-2:], *others, *self._peers]
-        rates |= self._race(rest, each.words_a_second, self._text, rounds=1)
-        self._rustling_rate, gold, rows = rates["rustling"], self._gold("test"), []
-        for own in [*ours, *others, self._rustling, *self._peers]:
+        everyone = [*ours, self._rustling, *self._peers, *others]
+        rates = self._race(everyone, each.words_a_second, self._text)
+        gold, rows = self._gold("test"), []
+        for own in everyone:
             rows.append((own.name, apart(each.accuracy, own, *gold), rates[own.name]))
         head = "tagger", "UPOS", "XPOS", "words a second", "× rustling"
         shown = [(n, *scores(a), rate(r), f"{r / rates['rustling']:.2f}") for n, a, r in rows]
@@ -178,11 +175,9 @@ class Benchmark:
 
     def sentence(self) -> None:
         """One sentence a call."""
-        job = each.seconds_a_call, self._text, LENGTH
         quick = [self._ours, *(peer._replace(share=1) for peer in self._peers[:1])]
-        times = self._race(quick, *job)
         slow = [self._rustling, *(peer._replace(share=8) for peer in self._peers[1:])]
-        times |= self._race(slow, *job, rounds=1)
+        times = self._race([*quick, *slow], each.seconds_a_call, self._text, LENGTH)
         base = quick[-1].name
         rows = [
             (name, *(f"{1e6 * own:,.1f}" for own in pair), f"{pair[1] / times[base][1]:.2f}")
@@ -222,13 +217,11 @@ class Benchmark:
             output.unlink(missing_ok=True)
             return run_python([*command, cores], cores)[0]
 
-        times = {cores: timed(cores) for cores in (1, 2)}
-        base = self._rustling_rate or median(
-            apart(each.words_a_second, self._rustling, self._text)
-            for _ in range(self._given.rounds)
-        )
+        rustling = partial(apart, each.words_a_second, self._rustling, self._text)
+        times = self._medians({"1": partial(timed, 1), "2": partial(timed, 2), "peer": rustling})
+        base = times.pop("peer")
         rows = [
-            (n, f"{t:.1f}", rate(tokens / t), f"{tokens / t / base:.2f}", f"{times[1] / t:.2f}")
+            (n, f"{t:.1f}", rate(tokens / t), f"{tokens / t / base:.2f}", f"{times['1'] / t:.2f}")
             for n, t in times.items()
         ]
         head = "threads and cores", "seconds", "words a second", "× rustling", "× one thread"
@@ -292,7 +285,7 @@ def main() -> None:
     add("--without", nargs="+", default=[], choices=["fastnltk", "CRFsuite", "NLTK"])
     add("--words", type=float, default=1.8e6, help="between spaces; they make 2 million tokens")
     add("--command-words", type=float, default=14e6, help="the same, for `command`")
-    add("--rounds", type=int, default=3, help="of the main timings, whose median counts")
+    add("--rounds", type=int, default=5, help="of each timing, whose median counts")
     add("--thresholds", nargs="+", type=float, default=[0, 0.8, 0.9, 0.95, 0.98, 0.99])
     add("--cache", type=Path, default=Path("build/peers"), help="keeps the peers trained on EWT")
     add("--plot", type=Path, help="a picture of accuracy against speed to write")
