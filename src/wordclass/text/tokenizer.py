@@ -27,7 +27,7 @@ TOKENIZERS = ("english", "generic")
 LAYOUTS = {"text": (2, 2), "paragraphs": (1, 1), "lines": (1, 2)}
 
 CACHE_BYTES = 20 << 20  # 100 MB of prose fills it, so that longer texts take no more memory
-BATCH_CHARACTERS = 80_000
+BATCH_CHARACTERS = 160_000  # with fewer, threads wait more on each other; more only cost memory
 # What a stream must hold whole, in characters.
 LONGEST_WORD = 10_000_000
 LONGEST_LINE = 1_000_000  # in the layout "lines", where it is one sentence
