@@ -126,9 +126,11 @@ def test_a_stream_splits_as_the_whole_does(text, which, layout, batch):
 
 @pytest.mark.parametrize("unit", ["no end ", "a,b", "(", " ", "\n", "1. "])
 def test_a_stream_holds_little(unit):
+    piece = unit * (streaming.BATCH_CHARACTERS * 5 // 8 // len(unit))  # five fill three batches
+
     def peak(pieces):
         tracemalloc.start()
-        for _ in ENGLISH.stream(chain(["So "], repeat(unit * (50_000 // len(unit)), pieces))):
+        for _ in ENGLISH.stream(chain(["So "], repeat(piece, pieces))):
             pass
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
