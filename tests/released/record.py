@@ -1,19 +1,19 @@
-"""Records what a release offers, prints and stores, for later ones to be held to.
+"""Records what a release offers and stores, for later ones to be held to.
 
-With the release installed: python tests/released/record.py tests/released/VERSION
-Never record a version again. It uses public names alone, so it runs on any release.
+With the release installed: python tests/released/record.py tests/released/NAME
+Never record a release again. It uses public names alone, and made-up sentences.
 """
 
-import io
 import json
 import os
 import pickle
-import re
 import shutil
 import sys
-from contextlib import chdir, redirect_stdout, suppress
+from contextlib import chdir, suppress
 from dataclasses import asdict
+from itertools import pairwise
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
@@ -35,46 +35,18 @@ READ = {
     "jsonl": "corpus.jsonl",
     "csv": "corpus.csv",
 }
-COMMANDS = [
-    *(f"tag text.txt -m tags.model --to {to}" for to in [*WRITTEN, "html"]),
-    *(f"tag text.txt -m feats.model --to {to}" for to in WRITTEN[4:]),
-    *(f"convert gold.conllu --to {to}" for to in WRITTEN),
-    *(f"tag {file} -m tags.model --from {name}" for name, file in READ.items()),
-    *(f"convert {file} --from {name} --to conllu" for name, file in READ.items()),
-    *(
-        f"tag words.txt -m tags.model --tagset {name}"
-        for name in ("xpos", "universal12", "wordnet")
-    ),
-    "tag full.conllu -m feats.model",
-    "tag text.txt words.txt -m tags.model --to conllu --threads 2",
-    "tag text.txt -m tags.model --lexicon lexicon.toml",
-    "tag records.jsonl -m tags.model --field body",
-    "tag records.csv -m tags.model --field body",
-    "evaluate gold.conllu -m tags.model",
-    "evaluate gold.conllu -m tags.model --raw",
-    "evaluate gold.conllu -m tags.model --json",
-    "evaluate full.conllu -m feats.model --json",
-    "explain Boats -m tags.model",
-    "tags NNS",
-]
 TRAINING = (
     "train corpus.slash --from slash --dev corpus.slash --vectors vectors.txt -o model "
     "--preset deep --word-size 4 --hidden 8 --second-stage 8 --epochs 30 --batch-size 8"
 )
+# For the model with every part: a contraction, an elision, a spaced number, a dictionary's word.
+MADE_UP = "Le pacon du Sr. Rigo bunta l'ami, 12 000 pacons buntarlo. Les zuzim tinta des rimes."
 
 
 def enter(release):
     """Copies the inputs and a release's files to the current folder."""
     for folder in (HERE / "inputs", release):
         shutil.copytree(folder, ".", dirs_exist_ok=True)
-
-
-def output_of(command):
-    with redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8", newline="")) as out:
-        assert main(command.split()) == 0
-    text = out.buffer.getvalue().decode()
-    # A page's looks are free to change, and JSON may gain fields.
-    return json.loads(text) if "--json" in command else re.sub("(?s)<style>.*</style>", "", text)
 
 
 def _written(sentences, format):
@@ -102,6 +74,7 @@ def seen_in(name, thing):
     kind, _, format = name.partition("-")
     seen = {
         "tagger": lambda: _document(thing.tag(text)),
+        "whole": lambda: _document(thing.tag(MADE_UP)),
         "document": lambda: _document(thing),
         "sentences": lambda: _sentences(thing),
         "read": lambda: _sentences(thing, format if format in WRITTEN else "slash"),
@@ -112,23 +85,67 @@ def seen_in(name, thing):
         "explanation": lambda: (asdict(thing), str(thing)),
         "nltk": lambda: thing.tag(WORDS),
         "spacy": lambda: [(t.text, t.tag_, t.pos_, str(t.morph)) for t in thing(text)],
+        "spacy_whole": lambda: [(t.text, t.pos_, str(t.morph), t.lemma_) for t in thing(MADE_UP)],
     }[kind]()
     return json.loads(json.dumps(seen))
 
 
+def _made_up_treebank():
+    chance = Random(1)
+    stems = ["pacon", "rime", "bulo", "tinet", "gofun", "velo", "mirit", "necon"]
+
+    def word(form, upos, lemma=None, feats="_"):
+        return form, [(form, lemma or form, upos, feats)]
+
+    def thing():
+        noun, number = chance.choice(stems), f"{chance.randint(1, 99)} 000"
+        one, many = (
+            word(noun, "NOUN", noun, "Number=Sing"),
+            word(f"{noun}s", "NOUN", noun, "Number=Plur"),
+        )
+        of = "du", word("de", "ADP")[1] + word("le", "DET")[1]
+        return chance.choice(
+            [
+                [word("le", "DET"), one],
+                [word("les", "DET", "le"), many],
+                [word("l'", "DET", "le"), word(f"a{noun}", "NOUN", None, "Number=Sing")],
+                [word("le", "DET"), one, of, word("Sr.", "NOUN"), word(noun.title(), "PROPN")],
+                [word(number, "NUM"), many],
+            ]
+        )
+
+    lines = []
+    for _ in range(200):
+        verb = chance.choice(["bunt", "tint", "gont", "vent"])
+        joined = f"{verb}arlo", word(f"{verb}ar", "VERB")[1] + word("lo", "PRON")[1]
+        tokens = [*thing(), word(f"{verb}a", "VERB", f"{verb}ar", "Tense=Pres"), *thing()]
+        tokens += [word(",", "PUNCT"), *thing(), joined, word(".", "PUNCT")]
+        count = 0
+        for (form, words), (later, _) in pairwise([*tokens, ("end", None)]):
+            misc = "SpaceAfter=No" if form == "l'" or later in ",." else "_"
+            if len(words) > 1:
+                lines.append(f"{count + 1}-{count + 2}\t{form}" + "\t_" * 7 + f"\t{misc}")
+            for own, lemma, upos, feats in words:
+                count += 1
+                cells = count, own.capitalize() if count == 1 else own, lemma, upos, upos[:2], feats
+                lines.append("\t".join(map(str, [*cells, *"___", "_" if words[1:] else misc])))
+        lines.append("")
+    return "\n".join(lines) + "\n"
+
+
 def _train_models():
-    corpus = list(wordclass.read(HERE.parents[1] / "examples/sample/train.conllu"))[:150]
-    features = {"NN": "Number=Sing", "NNS": "Number=Plur", "VBD": "Mood=Ind|Tense=Past"}
-    featured = [
-        wordclass.Sentence(s.words, s.upos, s.xpos, [features.get(tag, "_") for tag in s.xpos])
-        for s in corpus
-    ]
-    sizes = {"word_size": 8, "suffix_size": 8, "hidden": 16, "epochs": 12, "batch_size": 64}
-    for name, sentences, columns in (("tags", corpus, []), ("feats", featured, ["feats"])):
-        columns = ["upos", "xpos", *columns]
-        wordclass.train(
-            sentences, preset="collobert", columns=columns, tokenizer="english", **sizes
-        ).save(f"{name}.model")
+    Path("made-up.conllu").write_text(_made_up_treebank(), "utf-8")
+    Path("forms.tsv").write_text("zuzim\tNOUN\tzoz\nzuzim\tVERB\tzozar\n", "utf-8")
+    Path("untagged.txt").write_text(Path("corpus.slash").read_text().replace("/", " ") * 5)
+    sizes = (
+        "--word-size 4 --property-size 4 --encoder 8 --hidden 16 --epochs 30 --learning-rate 0.02"
+    )
+    for command in (
+        "pretrain untagged.txt -o pretrained.vectors --size 4",
+        f"train made-up.conllu -o whole.model --dictionary forms.tsv {sizes} "
+        "--dropout 0 --smoothing 0",
+    ):
+        assert main(command.split()) == 0
 
 
 def _interrupt_training():
@@ -146,50 +163,41 @@ def _interrupt_training():
 
 
 def _things():
-    tagger = wordclass.load("feats.model", lexicon="lexicon.toml")
-    text = Path("text.txt").read_text("utf-8")
-    _, document = tagger.tag_texts(["An earlier text.", text])
+    tagger = wordclass.load("whole.model", lexicon="lexicon.toml")
+    _, document = tagger.tag_texts(["An earlier text.", MADE_UP])
     return {
         "tagger": tagger,
         "document": document,
-        "document-split": tagger.tokenize(text),
         "tokens": document.tokens[1:3],
-        "alternatives": document.tokens[2].alternatives(),
-        "sentences-words": [tagger.tag_words(WORDS), tagger.tag_words([])],
-        "sentences-made": [wordclass.Sentence(["a", "b"], xpos=["DT", None])],
+        "sentences-tagged": [document.sentences[1], tagger.tag_words(WORDS)],
+        "sentences-made": [wordclass.Sentence(["a", "b"], xpos=["DT", None], lemmas=["a", None])],
         "sentences-retagged": list(tagger.tag_sentences(wordclass.read("full.conllu"))),
         **{f"read-{name}": list(wordclass.read(file, name)) for name, file in READ.items()},
         "read-csv-records": list(wordclass.read("records.csv", field="body")),
         "read-jsonl-records": list(wordclass.read("records.jsonl", field="body")),
-        "scores": wordclass.evaluate(tagger, "gold.conllu", raw=True),
-        "comparison": wordclass.compare([tagger, "tags.model"], "gold.conllu"),
-        "explanation": tagger.explain(WORDS, 2),
-        "nltk": wordclass.nltk_tagger("tags.model"),
+        "scores": wordclass.evaluate(tagger, "full.conllu", raw=True),
     }
 
 
 def record(release):
     import spacy
 
-    release.mkdir(exist_ok=True)
+    (release / "pickles").mkdir(parents=True)
     shutil.copy(HERE.parent / "public-surface.txt", release)
     with TemporaryDirectory() as work, chdir(work):
         enter(release)
         _train_models()
-        if not Path("model.checkpoint").exists():
-            _interrupt_training()
-        for name in ("tags.model", "feats.model", "model.checkpoint"):
+        _interrupt_training()
+        for name in ("whole.model", "pretrained.vectors", "model.checkpoint"):
             shutil.copy(name, release)
-        (release / "pickles").mkdir()
-        seen = {command: output_of(command) for command in COMMANDS}
+        seen = {"whole": seen_in("whole", wordclass.load("whole.model"))}
         for name, thing in _things().items():
             (release / "pickles" / name).write_bytes(pickled := pickle.dumps(thing))
             seen[name] = seen_in(name, pickle.loads(pickled))
         nlp = spacy.blank("xx")
-        nlp.add_pipe("wordclass", config={"model": "feats.model", "lexicon": "lexicon.toml"})
+        nlp.add_pipe("wordclass", config={"model": "whole.model", "lexicon": "lexicon.toml"})
         nlp.to_disk(release / "spacy")
-        (release / "pickles" / "spacy").write_bytes(pickle.dumps(nlp.get_pipe("wordclass")))
-        seen["spacy"] = seen_in("spacy", nlp)
+        seen |= {name: seen_in(name, nlp) for name in ("spacy", "spacy_whole")}
     lines = (json.dumps(pair, ensure_ascii=False) + "\n" for pair in seen.items())
     (release / "seen.jsonl").write_text("".join(lines), "utf-8")
 

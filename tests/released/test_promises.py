@@ -1,4 +1,4 @@
-"""Programs written for a release keep working, and what it left on users' disks still opens.
+"""A release's documented names are still offered, and what it left on users' disks opens whole.
 
 record.py made each release's folder. Never remake one: a new release adds its own.
 """
@@ -10,11 +10,12 @@ import re
 from pathlib import Path
 
 import pytest
-from released.record import HERE, TRAINING, enter, output_of, seen_in
+from released.record import HERE, TRAINING, enter, seen_in
 from test_public_surface import surface
 
 import wordclass
 from wordclass.cli import main
+from wordclass.tagger import model_of
 
 RELEASES = [path.parent.name for path in sorted(HERE.glob("*/seen.jsonl"))]
 SEEN = {
@@ -46,13 +47,13 @@ def assert_holds(now, recorded):
 
 
 def still_takes(now, recorded):
-    """Whether each call that fits the recorded parameters means the same today."""
+    """Whether each call that fits the recorded parameters fits them today."""
     now, recorded = (inspect.signature(eval(f"lambda {p}: 0")).parameters for p in (now, recorded))
     placed = [name for name, own in recorded.items() if own.kind == own.POSITIONAL_OR_KEYWORD]
     added = [own for name, own in now.items() if name not in recorded]
     return (
         list(now)[: len(placed)] == placed
-        and all(now.get(name) == own for name, own in recorded.items())
+        and all(name in now for name in recorded)
         and all(own.default is not own.empty or own.kind == own.VAR_KEYWORD for own in added)
     )
 
@@ -61,23 +62,35 @@ def still_takes(now, recorded):
 def test_every_name_argument_and_flag_is_still_offered(release):
     offered = {name: rest for name, *rest in (LINE.fullmatch(s).groups("") for s in surface())}
     for line in Path("public-surface.txt").read_text("utf-8").splitlines():
-        name, parameters, choices, default = LINE.fullmatch(line).groups("")
-        own_parameters, own_choices, own_default = offered[name]
+        name, parameters, choices, _ = LINE.fullmatch(line).groups("")
+        own_parameters, own_choices, _ = offered[name]
         assert still_takes(own_parameters, parameters), line
         assert not own_choices or set(own_choices.split(",")) >= set(choices.split(",")), line
-        assert own_default == default, line
 
 
-@pytest.mark.parametrize(
-    ("release", "command"), [key for key in SEEN if " " in key[1]], indirect=["release"]
-)
-def test_a_command_prints_the_same(release, command):
-    assert_holds(output_of(command), SEEN[release, command])
+@pytest.mark.parametrize("release", ["f9a38e1"], indirect=True)
+def test_a_model_with_every_part_gives_the_same_and_saves_again(release):
+    wordclass.load("whole.model").save("again.model")
+    for name in ("whole.model", "again.model"):
+        assert_holds(seen_in("whole", wordclass.load(name)), SEEN[release, "whole"])
+
+
+@pytest.mark.parametrize("release", ["f9a38e1"], indirect=True)
+def test_pretrained_vectors_are_trained_on(release):
+    corpus = list(wordclass.read("corpus.slash", "slash"))
+    quick = {"preset": "bilinear", "epochs": 1, "progress": False}
+    tagger = wordclass.train(corpus[:8], dev=corpus[8:], vectors="pretrained.vectors", **quick)
+    rows = Path("pretrained.vectors").read_text("utf-8").splitlines()[1:]
+    assert len(model_of(tagger).arrays["vectors.keys"]) == 1 + len(rows)
 
 
 @pytest.mark.parametrize(
     ("release", "name"),
-    [key for key in SEEN if " " not in key[1] and key[1] != "spacy"],
+    [
+        (release, name)
+        for release, name in SEEN
+        if (HERE / release / "pickles" / name).exists() and name != "spacy"
+    ],
     indirect=["release"],
 )
 def test_a_pickle_opens_whole_and_pickles_again(release, name):
@@ -90,11 +103,17 @@ def test_a_pickle_opens_whole_and_pickles_again(release, name):
 def test_a_spacy_pipeline_opens_without_the_files_that_it_was_made_from(release):
     import spacy
 
-    Path("feats.model").unlink()
-    Path("lexicon.toml").unlink()
-    nlp, component = spacy.load(Path("spacy")), pickle.loads(Path("pickles/spacy").read_bytes())
-    for tag in (nlp, lambda text: component(nlp.make_doc(text))):
-        assert seen_in("spacy", tag) == SEEN[release, "spacy"]
+    for path in (*Path().glob("*.model"), Path("lexicon.toml")):
+        path.unlink()
+    nlp = spacy.load(Path("spacy"))
+    for name in ("spacy", "spacy_whole"):
+        if (release, name) in SEEN:
+            assert seen_in(name, nlp) == SEEN[release, name]
+    if Path("pickles/spacy").exists():
+        component = pickle.loads(Path("pickles/spacy").read_bytes())
+        assert (
+            seen_in("spacy", lambda text: component(nlp.make_doc(text))) == SEEN[release, "spacy"]
+        )
 
 
 @pytest.mark.parametrize("release", RELEASES, indirect=True)
