@@ -53,14 +53,14 @@ def test_parts_are_saved_replaced_and_dropped(tmp_path, refusal):
     whole = MODEL.with_part("one", part).with_part("two", Part({}, {})).to_bytes()
     (tmp_path / "parts").write_bytes(whole)
     model = read_model(tmp_path / "parts")
-    assert (model.description["format"], model.part("three")) == (2, None)
+    assert (model.description["format"], model.part("three")) == (3, None)
     assert model.part("one").description == {"size": 3}
     assert model.part("one").array("a.keys", np.int32, None).tolist() == [5, 2, 7]
     with pytest.raises(wordclass.Error, match="damaged"):
         model.part("one").array("a.keys", np.int32, 4)
     assert model.with_part("one", Part({}, {})).part("one").arrays == {}
     plain = model.with_part("one", None).with_part("two", None)
-    assert (plain.description["format"], plain.arrays.keys()) == (1, MODEL.arrays.keys())
+    assert (plain.description["format"], plain.arrays.keys()) == (3, MODEL.arrays.keys())
     altered = whole.replace(part.arrays["a.keys"].tobytes(), bytes(12))
     assert "was altered" in refusal(altered)
     assert "damaged" in refusal(rewritten(arrays={"nobody/keys": np.zeros(1)}))
@@ -89,7 +89,7 @@ def test_foreign_files(refusal):
 
 @pytest.mark.parametrize("version", ["format", "features"])
 def test_a_newer_file_asks_for_an_upgrade_whatever_else_changed(refusal, version):
-    assert "Upgrade" in refusal(rewritten({version: 3, "architecture": {"attention": 8}}))
+    assert "Upgrade" in refusal(rewritten({version: 4, "architecture": {"attention": 8}}))
 
 
 def test_the_rewriter_of_these_tests_makes_sound_files(tmp_path):
@@ -110,7 +110,6 @@ def test_the_rewriter_of_these_tests_makes_sound_files(tmp_path):
         {"tokenizer": 3},
         {"tokenizer": "klingon"},
         {"format": 0},
-        {"format": 1, "parts": {}},
         {"parts": []},
         {"parts": {"lemmas": 3}},
         {"architecture": MODEL.description["architecture"] | {"window": 7}},
@@ -167,6 +166,17 @@ def test_files_of_every_released_format_still_give_their_tags(name, engine, monk
         sentence = tagger.tag_words(expected["words"])
         assert sentence.xpos == expected["xpos"]
         assert [t.confidence for t in sentence] == pytest.approx(expected["confidences"], abs=1e-4)
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-2"])
+def test_an_older_file_is_saved_in_the_newest_format(name, tmp_path):
+    old = wordclass.load(Path(__file__).parents[1] / "released" / "random" / f"{name}.safetensors")
+    old.save(tmp_path / "model")
+    assert read_model(tmp_path / "model").description["format"] == model_file.FORMAT_VERSION
+    words = random_sentences(4)
+    assert list(wordclass.load(tmp_path / "model").tag_sentences(words)) == list(
+        old.tag_sentences(words)
+    )
 
 
 @pytest.mark.parametrize("engine", native.available_engines())

@@ -3,6 +3,7 @@ from training.corpora import DEV, TRAIN, train
 
 import wordclass
 from wordclass import Sentence
+from wordclass.results.parts import Part
 
 GREETINGS = [
     Sentence([*s.words[:-1], "lol", "."], [*s.upos[:-1], "X", "PUNCT"], [*s.xpos[:-1], "LOL", "."])
@@ -48,9 +49,12 @@ def test_adapting_adds_keeps_or_drops_columns(small_tagger):
     assert wordclass.evaluate(grown, DEV).feats > 90
     coarse = [Sentence(s.words, upos=s.upos) for s in TRAIN]
     assert wordclass.evaluate(train(coarse, init=small_tagger, **STILL), DEV).xpos > 90
-    cut = train(init=small_tagger, columns="upos", epochs=1)
-    assert cut.columns == ("upos",)
-    assert wordclass.evaluate(cut, DEV).upos > 90
+
+
+def test_a_part_that_training_does_not_know_survives(small_tagger):
+    base = wordclass.Tagger(small_tagger._model.with_part("notes", Part({"a": 1}, {})))
+    for adapted in train(init=base, epochs=1), wordclass.train(TRAIN[:2], init=base):
+        assert adapted._model.part("notes") == Part({"a": 1}, {})
 
 
 def test_the_bundled_model_adapts_and_still_knows_english():

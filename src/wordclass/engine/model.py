@@ -24,8 +24,7 @@ from wordclass.results.spans import LEARNT, TOKENIZERS
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-FORMAT_VERSION = 2
-FORMAT_WITHOUT_PARTS = 1  # such a model is written so that any release opens it
+FORMAT_VERSION = 3  # each has only added to the one before, so an older file needs no converting
 MOST_BYTES = 2**31
 LARGEST_WEIGHT = 63  # in a layer; with 7 bits, AVX2 needs a quarter fewer multiplications
 # In "seen.tags", beside the number of a label that has the word's only tag:
@@ -164,7 +163,7 @@ class Model:
         """The same network for tags, with these parts and no others."""
         kept = {name: part for name, part in parts.items() if part}
         description = {key: value for key, value in self.description.items() if key != "parts"}
-        description["format"] = FORMAT_VERSION if kept or self.narrow else FORMAT_WITHOUT_PARTS
+        description["format"] = FORMAT_VERSION
         arrays = {name: array for name, array in self.arrays.items() if "/" not in name}
         for name, part in kept.items():
             description.setdefault("parts", {})[name] = part.description
@@ -195,7 +194,10 @@ class Model:
     def to_bytes(self) -> bytes:
         from safetensors.numpy import save
 
-        described = json.dumps(self.description | {"checksum": self.checksum}, sort_keys=True)
+        newest = self.description | {"format": FORMAT_VERSION}
+        described = json.dumps(
+            newest | {"checksum": _checksum(newest, self.arrays)}, sort_keys=True
+        )
         return save(self.arrays, {_KEY: described})
 
 
@@ -207,9 +209,7 @@ def _read_description(path: Path, metadata: dict[str, str] | None) -> dict[str, 
     description: dict[str, Any] = json.loads(metadata[_KEY])
     if description["format"] > FORMAT_VERSION or description["features"] > features.SCHEME:
         raise ModelError(f"{path} was written by a newer wordclass than this. Upgrade wordclass")
-    formats = [FORMAT_VERSION]
-    formats += [FORMAT_WITHOUT_PARTS] * description.keys().isdisjoint(("parts", "row_bits"))
-    if description["format"] not in formats or description["features"] != features.SCHEME:
+    if description["format"] < 1 or description["features"] != features.SCHEME:
         raise ValueError("no release wrote its version")
     return description
 

@@ -16,7 +16,7 @@ import torch
 
 from wordclass.engine import features
 from wordclass.engine.architecture import Layout
-from wordclass.engine.model import FORMAT_VERSION, FORMAT_WITHOUT_PARTS, Model
+from wordclass.engine.model import FORMAT_VERSION, Model
 from wordclass.engine.sure import SURE_PART
 from wordclass.results.columns import LABEL_COLUMNS
 from wordclass.results.parts import Part
@@ -51,6 +51,12 @@ def suited(settings: Settings, words: int, adapts: bool, taught: bool) -> Settin
         epochs=settings.epochs or int(epochs),
         batch_size=settings.batch_size or int(np.clip(2 * words**0.5, 1, 4000)),
     )
+
+
+def _network_checksum(model: Model) -> str:
+    """With the format's number that checkpoints have always hashed, so that they resume."""
+    bare = model.with_parts({})
+    return Model(bare.description | {"format": 2 if bare.narrow else 1}, bare.arrays).checksum
 
 
 @dataclass
@@ -164,7 +170,7 @@ class Run:
             asdict(self.settings),
             self.seed,
             self.labels.labels,
-            self.init and self.init.with_parts({}).checksum,
+            self.init and _network_checksum(self.init),
         )
         digest = hashlib.sha256(ascii(told).encode())
         arrays: list[Any] = [
@@ -193,7 +199,7 @@ class Run:
         narrow = corrected.narrow if corrected else narrow
         steps = export.steps_of(network, vocabulary, loop.sampler, narrow)
         description = {
-            "format": FORMAT_WITHOUT_PARTS,
+            "format": FORMAT_VERSION,
             "features": features.SCHEME,
             "architecture": self.settings.architecture(),
             "labels": labels,
@@ -203,7 +209,7 @@ class Run:
             "card": {},
         }
         if narrow:
-            description |= {"format": FORMAT_VERSION, "row_bits": 8}
+            description["row_bits"] = 8
         model = Model(description, arrays)
         if corrected:
             model = model.with_part(SURE_PART, correcting.sure_words(corrected, self.gold))
@@ -238,4 +244,6 @@ class Run:
         if self.progress:
             print(told, described(scores), file=sys.stderr)
         model = Model(model.description | {"card": card}, model.arrays)
-        return Tagger(model.with_part("splitter", self.splitter))
+        parts = {name: self.init.part(name) for name in self.init.parts} if self.init else {}
+        parts |= {SURE_PART: model.part(SURE_PART), "splitter": self.splitter}
+        return Tagger(model.with_parts(parts))
