@@ -37,16 +37,27 @@ def test_they_are_read_back_and_outlast_tagging(tmp_path, name):
     assert Tagger(tiny_model("student")).tag_words(back)[0].lemma == "goose"
 
 
-def test_they_go_last_and_only_where_there_are_any(tmp_path):
-    bare = Sentence(GEESE.words, GEESE.upos)
-    assert written(tmp_path, "a.csv").startswith("sentence,word,upos,xpos,feats,lemma\n")
-    assert written(tmp_path, "a.csv", [bare]).startswith("sentence,word,upos,xpos,feats\n")
-    assert [*json.loads(written(tmp_path, "a.jsonl"))][-1] == "lemmas"
-    assert [*wordclass.table([bare, GEESE]).items()][-1] == ("lemma", [None] * 4 + GEESE.lemmas)
-    assert "lemma" not in wordclass.table(bare)
-    with pytest.warns(UserWarning, match="Name lemma in --columns"):
-        written(tmp_path, "a.csv", [bare, GEESE])
-    assert "goose" in written(tmp_path, "a.csv", [bare, GEESE], columns="upos,lemma")
+@pytest.mark.parametrize("name", ["a.conllu", "a.csv", "a.jsonl"])
+def test_no_column_is_lost_because_the_first_sentence_lacks_it(tmp_path, name):
+    written(tmp_path, name, [Sentence(["Go"]), GEESE])
+    assert list(wordclass.read(tmp_path / name)) == [Sentence(["Go"]), GEESE]
+    assert list(wordclass.read(tmp_path / name))[1].lemmas == GEESE.lemmas
+
+
+def test_a_column_that_a_tables_header_lacks_is_refused_rather_than_lost(tmp_path):
+    first, second = read(tmp_path, "a.csv", "sentence,word,xpos\n1,Go,VB\n2,Geese,NNS\n")
+    with pytest.raises(wordclass.Error, match=r"sentence 2: .* column 'lemma'"):
+        written(tmp_path, "b.csv", [first, wordclass.load().tag_words(second)])
+
+
+def test_columns_have_one_order(tmp_path):
+    tagged = wordclass.tag("Geese flew").sentences
+    order = ["upos", "xpos", "feats", "lemma", "confidence"]
+    assert written(tmp_path, "a.csv", tagged).split()[0].split(",")[2:] == order
+    assert [*wordclass.table(tagged)][3:8] == order
+    order[3] = "lemmas"
+    assert [*json.loads(written(tmp_path, "a.jsonl", tagged))][2:] == order
+    assert '<w pos="NNS" msd="Number=Plur" lemma="goose">' in written(tmp_path, "a.xml", [GEESE])
 
 
 def test_columns_choose_what_is_written(tmp_path):

@@ -21,7 +21,7 @@ SENTENCES = [
 
 def test_pandas_reads_our_csv(written):
     table = pandas.read_csv(io.BytesIO(written(SENTENCES, "csv").encode()), keep_default_na=False)
-    assert list(table.columns) == ["sentence", "word", "upos", "xpos", "feats"]
+    assert list(table.columns) == ["sentence", "word", "upos", "xpos", "feats", "lemma"]
     assert table.word.tolist() == ["Café", ",", '"', "Go"]
     assert table.sentence.tolist() == [1, 1, 1, 2]
 

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 import wordclass
 
 TAGGER = wordclass.load()
-NAMES = ["document", "sentence", "word", "upos", "xpos", "feats", "confidence", "start", "end"]
+COLUMNS = ["upos", "xpos", "feats", "lemma"]
+NAMES = ["document", "sentence", "word", *COLUMNS, "confidence", "start", "end"]
 texts = st.lists(st.sampled_from(["The dog", " ", ". ", "\n\n", "can't", "😀", "é"])).map("".join)
 
 
@@ -27,8 +28,7 @@ def test_a_row_says_what_its_token_says(given_texts):
     ):
         documents = list(documents)
         assert rows(wordclass.table(iter(documents))) == [
-            (d, s, t.text, t.upos, t.xpos, t.feats, t.confidence, t.start, t.end)
-            + (t.lemma,) * bool(t.upos)
+            (d, s, t.text, t.upos, t.xpos, t.feats, t.lemma, t.confidence, t.start, t.end)
             for d, document in enumerate(documents)
             for s, sentence in enumerate(document.sentences)
             for t in sentence
@@ -38,7 +38,7 @@ def test_a_row_says_what_its_token_says(given_texts):
 @pytest.mark.parametrize("library", [pd, pl])
 def test_data_frames_take_it(library):
     frame = library.DataFrame(wordclass.table(TAGGER.tag_texts(["It rained. We left.", "", "Go"])))
-    assert list(frame.columns) == [*NAMES, "lemma"]
+    assert list(frame.columns) == NAMES
     assert list(frame["document"]) == [0] * 6 + [2]
     assert list(frame["sentence"]) == [0, 0, 0, 1, 1, 1, 0]
     assert list(frame["start"]) == [0, 3, 9, 11, 14, 18, 0]
@@ -48,7 +48,7 @@ def test_data_frames_take_it(library):
 
 def test_sentences_count_as_one_document():
     own = wordclass.Sentence(["Hi"], upos=["INTJ"])
-    assert rows(wordclass.table(own)) == [(0, 0, "Hi", "INTJ", None, None, None, None, None)]
+    assert rows(wordclass.table(own)) == [(0, 0, "Hi", "INTJ", *[None] * 6)]
     table = wordclass.table([own, TAGGER.tag_words(["the"]), TAGGER.tag("Go"), own])
     assert (table["document"], table["sentence"]) == ([0, 0, 1, 2], [0, 1, 0, 0])
     assert table["start"] == [None, None, 0, None]

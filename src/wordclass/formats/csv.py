@@ -5,7 +5,6 @@ from __future__ import annotations
 import csv
 import io
 import re
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import compress, starmap
@@ -23,12 +22,9 @@ from wordclass.formats.values import Unguarded
 from wordclass.formats.writer import Writer
 from wordclass.results.columns import COLUMNS, LABEL_COLUMNS, Tags
 from wordclass.results.tagsets import DERIVED
-from wordclass.results.views import Sentence, late_columns
+from wordclass.results.views import Sentence
 
 _NUMBER = re.compile(r"-[\d.,]+([eE][-+]?\d+)?")
-_LATE_LEMMAS = (
-    "the first sentence has no lemmas, so later ones are left out. Name lemma in --columns"
-)
 _LINES_AT_ONCE = 10_000
 _UNCLOSED = 'a quotation mark opens a cell and is never closed. Write a lone one as """"'
 _STRAY_QUOTE = (
@@ -214,12 +210,12 @@ class CsvWriter(Writer):
             roles |= {name: kept.index(name) for name in ("confidence", *DERIVED) if name in kept}
         if not self.count:
             self._kept = kept
-            late = late_columns(sentence) if roles else ("lemma",)
-            self._header = kept + sorted(self._added(columns, roles), key=late.__contains__)
+            self._header = kept + self._added(columns, roles)
         elif kept != self._kept:
             raise self._other_columns(kept or ["word", *LABEL_COLUMNS])
-        if "lemma" not in (*roles, *self._header) and any(columns.get("lemma", ())):
-            warnings.warn(_LATE_LEMMAS, stacklevel=2)
+        for name in COLUMNS.keys() - {*roles, *self._header}:
+            if any(columns.get(name, ())) and columns[name] != columns["tag"]:
+                raise self.refusal("below rows without it the column", name, "Name it in --columns")
         added = [columns[name] for name in self._header[len(kept) :]]
         for index, row in enumerate(rows):
             for role in roles.keys() & columns.keys() - {"document", "sentence"}:
@@ -231,11 +227,12 @@ class CsvWriter(Writer):
     def _added(self, columns: dict[str, list[str]], roles: dict[str, int]) -> list[str]:
         """Our columns that the input lacks. Empty tag columns stay, as later rows may need them."""
         tagged = any(columns["confidence"])
+        wanted = self.options.columns or (COLUMNS if tagged or not roles else ())
         return [
             name
             for name, cells in columns.items()
             if name not in (*roles, "tag")
-            and (any(cells) or name in (self.options.columns or (() if roles else LABEL_COLUMNS)))
+            and (any(cells) or name in wanted)
             and (tagged or name not in LABEL_COLUMNS or "tag" not in roles)
         ]
 

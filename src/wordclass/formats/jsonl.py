@@ -16,7 +16,7 @@ from wordclass.formats.values import from_json, to_json
 from wordclass.formats.writer import Writer
 from wordclass.results.columns import COLUMNS
 from wordclass.results.storage import offsets_of, spacing_of
-from wordclass.results.views import Sentence, late_columns
+from wordclass.results.views import Sentence
 
 _EXAMPLE = '{"words": ["Hello"], "xpos": ["UH"]}'
 
@@ -128,8 +128,7 @@ class JsonlWriter(Writer):
             self.spelt(results[name], len(sentence))
         if confidences := self.confidences(sentence):
             more = {"confidence": confidences} | more
-        late = {name: results.pop(name) for name in late_columns(sentence) if name in results}
-        return {names.get(k, COLUMNS.get(k, k)): v for k, v in (results | more | late).items()}
+        return {names.get(k, COLUMNS.get(k, k)): v for k, v in (results | more).items()}
 
     def sentence(self, sentence: Sentence) -> str:
         notes = notes_of(sentence)

@@ -7,11 +7,11 @@ from typing import Any
 
 from wordclass.errors import ArgumentTypeError
 from wordclass.plumbing.scheduling import batches
-from wordclass.results.columns import LABEL_COLUMNS
+from wordclass.results.columns import COLUMNS
 from wordclass.results.storage import tabulated
 from wordclass.results.views import Document, Sentence
 
-_NAMES = ("document", "sentence", "word", *LABEL_COLUMNS, "confidence", "start", "end", "lemma")
+_NAMES = ("document", "sentence", "word", *COLUMNS, "confidence", "start", "end")
 _WORDS_AT_ONCE = 30_000
 Tabular = Document | Sentence
 
@@ -39,7 +39,7 @@ def table(documents: Tabular | Iterable[Tabular]) -> dict[str, list[Any]]:
     """A row for each token, as a dict of columns for `pandas.DataFrame` or `polars.DataFrame`.
 
     The columns are document and sentence, which count from 0, then word, upos, xpos, feats,
-    confidence, start and end, and lemma if there are any. What a model or a corpus lacks is None.
+    lemma, confidence, start and end. What a model or a corpus lacks is None.
 
     Args:
         documents: one or many Documents, or Sentences, which together count as one document.
@@ -54,6 +54,4 @@ def table(documents: Tabular | Iterable[Tabular]) -> dict[str, list[Any]]:
         for more in tabulated([sentence for _, _, sentence in rows]):
             for name, values in more.items():
                 columns[name] += values
-    if not any(columns["lemma"]):
-        del columns["lemma"]
     return columns

@@ -38,9 +38,9 @@ class XmlWriter(Writer):
         if batch.predictor:
             self.tags(next(views_of(batch)))  # which settles the tag set
         columns = {
-            "lemma": self.coded(batch, "lemma"),
             "pos": self.coded_tags(batch) if batch.predictor else None,
             "msd": self.coded(batch, "feats"),
+            "lemma": self.coded(batch, "lemma"),
         }
         return tagged_markup(passage, {k: own for k, own in columns.items() if own}).encode()
 
@@ -69,9 +69,9 @@ class XmlWriter(Writer):
     def _tokens(self, sentence: Sentence) -> Iterator[str]:
         words, none = sentence.words, [None] * len(sentence)
         columns = (
-            attributes("lemma", self.column(sentence, "lemma") or none),
             attributes("pos", self.tags(sentence)),
             attributes("msd", self.column(sentence, "feats") or none),
+            attributes("lemma", self.column(sentence, "lemma") or none),
         )
         spelt = list(map("".join, zip(*columns, strict=True)))
         names = [
