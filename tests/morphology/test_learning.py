@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -109,6 +111,31 @@ def test_a_dictionary_adds_and_overrules_however_it_was_saved(text, tmp_path):
 def test_a_dictionarys_decomposed_accents_are_composed(tmp_path):
     (path := tmp_path / "words").write_text("cafe\u0301s\tNOUN\tcafe\u0301\n", "utf-8")
     assert read_dictionary(path, [("NOUN", None, None)], None) == [("cafés", "NOUN", "café")]
+
+
+def test_a_corpus_with_decomposed_accents_gives_the_same_model():
+    def model(form):
+        def spelt(words):
+            return [unicodedata.normalize(form, word.replace("a", "á")) for word in words]
+
+        corpus = [Sentence(spelt(s.words), s.upos, s.xpos, lemmas=spelt(s.lemmas)) for s in TRAIN]
+        return model_of(wordclass.train(corpus, **QUICK)).checksum
+
+    assert model("NFD") == model("NFC")
+
+
+@pytest.mark.parametrize("mark", "\xad\u200b\u200c\u200d\u200e\u202a\u2060\ufeff", ids=ascii)
+def test_an_invisible_character_changes_no_column(mark):
+    tagger = wordclass.load()
+    marked = tagger.tag_words(["The", f"chil{mark}dren", f"{mark}were", f"run{mark}ning{mark}"])
+    clean = tagger.tag_words(["The", "children", "were", "running"])
+    assert (marked.xpos, marked.feats) == (clean.xpos, clean.feats)
+    assert marked.lemmas == ["the", "child", "be", "run"]
+
+
+def test_joiners_stay_where_they_are_part_of_the_spelling():
+    words = ["\u0645\u06cc\u200c\u0631\u0648\u0645", "\U0001f469\u200d\U0001f4bb", "\u2764\ufe0f"]
+    assert wordclass.load().tag_words(words).lemmas == words
 
 
 def test_a_dictionary_alone_gives_lemmas_and_rules(tmp_path):

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from wordclass import native
-from wordclass.plumbing.strings import Buffer
+from wordclass.plumbing.strings import Buffer, as_seen
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -69,7 +69,7 @@ def _ends(word: str, size: int) -> str:
 
 
 def _normalised(word: str) -> str:
-    plain = _ends(word, 8 * LONGEST).translate(_PLAIN)
+    plain = as_seen(_ends(word, 8 * LONGEST)).translate(_PLAIN)
     return _ends(unicodedata.normalize("NFKC", plain), LONGEST)
 
 

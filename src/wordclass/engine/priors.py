@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -12,6 +11,7 @@ from wordclass.engine import sure
 from wordclass.engine.decoding import RULED_OUT
 from wordclass.engine.model import Model
 from wordclass.errors import LexiconError
+from wordclass.plumbing.strings import as_seen
 from wordclass.results.columns import tag_spellings
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Priors:
                 kinds[tags] = len(allowed)
                 allowed.append(_fitting(model, set(meant.values())))
             if tags:
-                self._listed[unicodedata.normalize("NFC", word)] = kinds[tags]
+                self._listed[as_seen(word)] = kinds[tags]
         self.sure = sure.kinds_of(model)
         for word in self.sure.keys() & lexicon.keys():
             del self.sure[word]
@@ -53,7 +53,7 @@ class Priors:
     def mark_listed(self, words: list[str], kinds: NDArray[np.int32]) -> None:
         """Gives the lexicon's words their own kinds, in place of 0 or 1."""
         if self._listed and words:
-            listed = [self._listed.get(unicodedata.normalize("NFC", word), 0) for word in words]
+            listed = [self._listed.get(as_seen(word), 0) for word in words]
             np.maximum(kinds, listed, out=kinds)
 
     def mark_sure(self, words: list[str], kinds: NDArray[np.int32]) -> None:

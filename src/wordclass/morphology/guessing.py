@@ -6,7 +6,6 @@ The table is sorted 64-bit numbers, each a hash above a value, so that it needs 
 from __future__ import annotations
 
 import hashlib
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Container, Sequence
 from enum import IntEnum
@@ -14,6 +13,7 @@ from itertools import pairwise, product
 from typing import TYPE_CHECKING, NamedTuple
 
 from wordclass import native
+from wordclass.plumbing.strings import as_seen
 
 if TYPE_CHECKING:
     import numpy as np
@@ -64,8 +64,8 @@ def hashed(start: int, text: str) -> int:
 
 
 def plain(word: str) -> str:
-    """With composed accents and the typewriter's apostrophe, as the table has its words."""
-    return word if word.isascii() else unicodedata.normalize("NFC", word).replace("’", "'")
+    """As it is seen, and with the typewriter's apostrophe, as the table has its words."""
+    return word if word.isascii() else as_seen(word).replace("’", "'")
 
 
 class Edit(NamedTuple):

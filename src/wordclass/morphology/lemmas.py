@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wordclass.morphology import guessing
+from wordclass.morphology import guessing, sealing
 from wordclass.morphology.features import Features, Tags, nearest
 from wordclass.morphology.guessing import UNKNOWN, Case, plain
 from wordclass.morphology.pairs import ROOM, Labelled, NewPairs, Pairs, renumber
@@ -66,6 +66,7 @@ class Lemmas:
             np.array(seeds, np.uint64),
             part.array("cases", np.uint8, len(learnt) + 1, len(Case), UNKNOWN + 1)[followed],
         )
+        self._has_sealed = bool(codes.max(initial=0) >= sealing.FIRST)
         self._labels, self._features = labels, features
         self._listed = {plain(word): own for word, own in listed.items()}
         self._unsure = _unsure_pairs(part, labels) if features else {}
@@ -80,6 +81,8 @@ class Lemmas:
         self, words: list[str], spelt: list[str], folded: list[str], labels: NDArray[np.uint16]
     ) -> list[str]:
         lemmas = guessing.lemmatise(*self._table, spelt, folded, labels)
+        if self._has_sealed:
+            lemmas = sealing.opened(lemmas, folded)
         if all(lemmas):
             return lemmas
         return [lemma or word or _OF_NOTHING for lemma, word in zip(lemmas, words, strict=True)]

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 import sys
+import unicodedata
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -23,6 +24,21 @@ Buffer = Any  # bytes, a memoryview or a contiguous array; its item type is said
 
 _UTF32 = "utf-32-le" if sys.byteorder == "little" else "utf-32-be"
 _WRAP = re.compile(r"(?:(?<![ \t])[ \t]++)?(?:\r\n?|\n)[ \t]*+")
+# Soft hyphens, spaces of no width, marks of direction and variation selectors. The two joiners
+# are part of the spelling in Persian and in India's scripts, so they go only beside alphabets.
+_INVISIBLE = re.compile(
+    r"[\xad\u034f\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]"
+    r"|(?<![^\0-\u052f\u1e00-\u1fff])[\u200c\u200d]+"
+)
+
+
+def as_seen(word: str) -> str:
+    """With composed accents, and without invisible characters. An emoji keeps its own."""
+    if word.isascii():
+        return word
+    if _INVISIBLE.search(word) and any(map(str.isalnum, word)) and "\u20e3" not in word:
+        word = _INVISIBLE.sub("", word)
+    return unicodedata.normalize("NFC", word)
 
 
 def code_points(text: str) -> NDArray[np.uint32]:

@@ -12,6 +12,7 @@ from wordclass.errors import InputError
 from wordclass.formats import expand, read_corpus
 from wordclass.formats.reading import Corpus
 from wordclass.formats.surface import records_spacing
+from wordclass.plumbing.strings import as_seen
 from wordclass.results.columns import LABEL_COLUMNS, Tags, columns_named
 from wordclass.results.storage import sentence_from, set_column, source_of
 from wordclass.results.views import Sentence
@@ -35,7 +36,7 @@ def _tags(tags: Tags | None) -> Tags | None:
     for tag in set(tags or ()):
         if tag and not set(tag).isdisjoint("\t\r\n"):
             raise InputError(f"the tag {tag!r} holds a tab or a line break. Take it out")
-    return tags and [None if tag in ("", "_") else tag for tag in tags]
+    return tags and [None if tag in ("", "_", None) else as_seen(tag) for tag in tags]
 
 
 def _add(tagged: Tagged, sentences: Iterable[Sentence]) -> None:
@@ -47,7 +48,7 @@ def _add(tagged: Tagged, sentences: Iterable[Sentence]) -> None:
     for s in given:
         feats = ["_" if tag == "" else tag for tag in s.feats] if featured and s.feats else None
         tags = {"upos": _tags(s.upos), "xpos": _tags(s.xpos), "lemma": _tags(s.lemmas)}
-        tagged.sentences.append(sentence_from(s.words, None, feats=feats, **tags))
+        tagged.sentences.append(sentence_from([*map(as_seen, s.words)], None, feats=feats, **tags))
         if featured and feats is None and source_of(s):
             tagged.featureless.append(tagged.sentences[-1])
 
