@@ -50,7 +50,7 @@ def main() -> None:
         print(f"| {name} | {scores.upos:.2f} | {scores.xpos:.2f} |")
     print(scores := wordclass.evaluate(tagger, ewt))
     if scores.lemma:
-        print(f"As udeval counts: features {scores.ufeats:.2f}, lemmas {scores.lemma:.2f}")
+        print(f"As udeval counts: features {scores.ufeats:.2f}, lemmas {scores.udeval_lemma:.2f}")
     cases = list(map(json.loads, HARD_SENTENCES.read_text("utf-8").splitlines()))
     missed = missed_hard_sentences(tagger, cases)
     print(f"Hard sentences: {len(cases) - len(missed)} of {len(cases)}", *missed, sep="\n  ")

@@ -87,7 +87,7 @@ def without_posts(sentences: list[wordclass.Sentence]) -> list[wordclass.Sentenc
 
 def dev_score(model: Path, dev: list[Path]) -> float:
     scores = wordclass.evaluate(wordclass.load(model), dev)
-    columns = {"UPOS": scores.upos, "features": scores.ufeats, "lemmas": scores.lemma}
+    columns = {"UPOS": scores.upos, "features": scores.ufeats, "lemmas": scores.udeval_lemma}
     known = {name: score for name, score in columns.items() if score is not None}
     print(f"{model.stem}: dev", *(f"{name} {score:.2f}" for name, score in known.items()))
     return fmean(known.values())

@@ -112,11 +112,15 @@ def main() -> None:
             [
                 "| from | words | sentences | UPOS | XPOS | features | lemmas |",
                 "|---|--:|--:|--:|--:|--:|--:|",
-                row("Gold tokens", None, None, gold.upos, gold.xpos, gold.ufeats, gold.lemma),
-                row("Raw text (F1)", *split, raw.upos, raw.xpos, raw.ufeats, raw.lemma),
+                row(
+                    "Gold tokens", None, None, gold.upos, gold.xpos, gold.ufeats, gold.udeval_lemma
+                ),
+                row("Raw text (F1)", *split, raw.upos, raw.xpos, raw.ufeats, raw.udeval_lemma),
             ]
         ),
         f"The 95% interval of UPOS on gold tokens is {low:.2f} to {high:.2f}.",
+        "Features and lemmas are as `udeval` counts them: "
+        "`scores.ufeats` and `scores.udeval_lemma`.",
         "## Weaknesses",
         weaknesses(facts, gold),
         info["card"]["about"],
@@ -132,7 +136,9 @@ def main() -> None:
     (folder / "pyproject.toml").write_text(project, "utf-8")
     name = f"[`{code}`](../languages/{code}/README.md) {facts['name']}"
     size = f"{words:,}" + " (little)" * (words < LITTLE_DATA)
-    put_in_manual(code, row(name, size, gold.upos, gold.ufeats, gold.lemma, *split, raw.upos))
+    put_in_manual(
+        code, row(name, size, gold.upos, gold.ufeats, gold.udeval_lemma, *split, raw.upos)
+    )
 
 
 if __name__ == "__main__":

@@ -133,10 +133,37 @@ def lemmatised(lemmas, feats=("_", "_", "_", "_")):
     return [Sentence(["We", "saw", "some", "geese"], ["X"] * 4, None, feats, lemmas=lemmas)]
 
 
+@pytest.mark.parametrize("none", [None, "_"])
+def test_a_word_without_a_gold_lemma_earns_nothing(none):
+    scores = evaluate(lemmatised(list("abcd")), lemmatised([none, "see", none, none]))
+    assert (scores.lemma, scores.udeval_lemma) == (0, 75)
+    assert "UDEVAL_LEMMA" in str(scores) and "UDEVAL_LEMMA" in scores.to_html()
+    whole = evaluate(lemmatised(list("abcd")), lemmatised(list("abcx")))
+    assert (whole.lemma, whole.udeval_lemma) == (75, 75)
+    assert "UDEVAL_LEMMA" not in str(whole)
+
+
+def test_decomposed_accents_are_the_same_accents():
+    one, other = (
+        [Sentence([f"{e}t{e}"], xpos=[f"N{e}"], feats=[f"Mot={e}"], lemmas=[f"{e}t{e}"])]
+        for e in ("\xe9", "e\u0301")
+    )
+    for scores in (evaluate(one, other), evaluate(other, one)):
+        assert scores.xpos == scores.feats == scores.lemma == 100
+
+
+def test_a_column_that_was_copied_from_the_gold_is_pointed_out():
+    gold, copied = ([Sentence(["a"], [tag], feats=["A=B"])] * 20 for tag in "XY")
+    assert "FEATS has no error, even where the tags are wrong" in evaluate(copied, gold).notes[-1]
+    assert not evaluate(gold, gold).notes
+
+
 def test_lemmas_stand_apart_from_the_tags():
     gold = lemmatised(["we", "see", None, "goose"])
     scores = evaluate(lemmatised(["we", "saw", "sum", "goose"]), gold)
-    assert (scores.lemma, scores.to_dict()["lemma"], scores.accuracy) == (75, 75, 100)
+    assert scores.lemma == scores.to_dict()["lemma"] == pytest.approx(200 / 3)
+    assert scores.udeval_lemma == scores.to_dict()["udeval_lemma"] == 75
+    assert (scores.columns["lemma"].words, scores.accuracy) == (3, 100)
     assert "1 of the 4 words have no gold lemma" in scores.notes[0]
     assert "We [saw] some" in str(scores) and "<mark>saw</mark>" in scores.to_html()
     assert evaluate(gold, lemmatised(None)).lemma is evaluate(lemmatised(None), gold).lemma is None

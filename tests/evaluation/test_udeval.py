@@ -42,7 +42,9 @@ def assert_agree(scores, theirs):
     expected = [100 * theirs[name].f1 for name in ("UPOS", "XPOS")]
     assert [scores.upos, scores.xpos] == pytest.approx(expected)
     for name in ("UFeats", "Lemmas"):
-        if (score := getattr(scores, {"UFeats": "ufeats", "Lemmas": "lemma"}[name])) is not None:
+        if (
+            score := getattr(scores, {"UFeats": "ufeats", "Lemmas": "udeval_lemma"}[name])
+        ) is not None:
             assert score == pytest.approx(100 * theirs[name].f1)
 
 

@@ -14,6 +14,7 @@ from os.path import commonprefix
 from typing import NoReturn
 
 from wordclass.errors import InputError
+from wordclass.evaluation.marking import composed
 from wordclass.formats.penn import BRACKETS
 from wordclass.formats.surface import surface_tokens
 from wordclass.results.columns import COLUMNS
@@ -150,7 +151,9 @@ def _matches(gold: _Side, predicted: _Side) -> Iterator[tuple[Token, Token]]:
         if len(ours) == len(theirs) == 1:
             yield ours[0], theirs[0]
             continue
-        first, second = (["".join(w.text.lower().split()) for w in own] for own in (ours, theirs))
+        first, second = (
+            ["".join(composed(w.text).lower().split()) for w in own] for own in (ours, theirs)
+        )
         yield from ((ours[i], theirs[j]) for i, j in _common(first, second))
 
 

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from statistics import stdev
 from typing import Any
 
-from wordclass.evaluation.figures import SCORED, UFEATS, Row
+from wordclass.evaluation.figures import SCORED, VARIANTS, Row
 from wordclass.evaluation.plot import draw
 from wordclass.evaluation.report import figure, lined_up, noted, title
 from wordclass.plumbing.files import PathLike
@@ -65,8 +65,9 @@ class Comparison:
             for name in SCORED
             if name != self.column and any(getattr(row, name) is not None for row in self.rows)
         ]
-        if UFEATS in others and all(row.ufeats in (None, row.feats) for row in self.rows):
-            others.remove(UFEATS)
+        for name, plain in VARIANTS.items():
+            if all(getattr(row, name) in (None, getattr(row, plain)) for row in self.rows):
+                others = [own for own in others if own != name]
         scores = [title(self.column), "sd", "unseen", "ambiguous", *map(title, others)]
         table = [["model", *scores, "words/s", "MB", "training"]]
         for row in self.rows:

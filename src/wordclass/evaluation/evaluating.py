@@ -20,6 +20,7 @@ from wordclass.results.columns import COLUMNS
 from wordclass.results.storage import sentence_from, source_of
 from wordclass.results.views import Sentence, late_columns
 from wordclass.tagger import Tagger, load, model_of, pipeline_of
+from wordclass.training import overlap
 
 _LOOK_AHEAD = 1000  # sentences read to learn which columns a file has
 _BRACKET = re.compile("|".join(BRACKETS))  # no real text spells one as a treebank does
@@ -64,8 +65,27 @@ def evaluate(
             "The corpus does not record its text, so its words were joined with spaces, which "
             "makes them easier to find than in real text."
         )
-    scorer.add(results)
+    learnt = overlap.Learnt.by(model_of(tagger) if isinstance(tagger, Tagger) else None)
+    scorer.add(_new(results, learnt, scorer.notes) if learnt.keys else enumerate(results, 1))
     return scorer.scores(raw)
+
+
+def _new(
+    results: Iterable[Answer], learnt: overlap.Learnt, notes: list[str]
+) -> Iterator[tuple[int, Answer]]:
+    """Holds back the sentences that were trained on, until the end shows whether they count."""
+    held, words, number = [], 0, 0
+    for number, answer in enumerate(results, 1):
+        words += len(answer.gold)
+        if overlap.key_of(answer.gold) in learnt.keys:
+            held.append((number, answer))
+        else:
+            yield number, answer
+    if held:
+        shared = overlap.size(answer.gold for _, answer in held)
+        left_out = shared < words and not learnt.is_chance(shared, words)
+        notes.append(f"{overlap.noted(len(held), number, left_out)}.")
+        yield from () if left_out else held
 
 
 def _peek(sentences: Iterable[Sentence]) -> tuple[list[Sentence], Iterator[Sentence]]:

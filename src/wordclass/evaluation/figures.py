@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 ALL = "all"  # the name, among the columns, of UPOS, XPOS and FEATS together
-UFEATS, LEMMA = "ufeats", "lemma"
-SCORED = ("upos", "xpos", "feats", UFEATS, LEMMA)  # attributes of both Scores and Row
+UFEATS, LEMMA, UDEVAL_LEMMA = "ufeats", "lemma", "udeval_lemma"
+SCORED = ("upos", "xpos", "feats", UFEATS, LEMMA, UDEVAL_LEMMA)  # attributes of Scores and Row
+# As `udeval` counts a column. Each is shown only where that makes a difference.
+VARIANTS = {UFEATS: "feats", UDEVAL_LEMMA: LEMMA}
 REVIEWED = 0.05  # the least confident share of the words, which a reviewer might check
 
 
@@ -93,3 +95,4 @@ class Row:
     by_share: list[tuple[float, float]]
     ufeats: float | None = None
     lemma: float | None = None
+    udeval_lemma: float | None = None

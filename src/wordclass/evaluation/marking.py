@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from unicodedata import normalize
 
-from wordclass.evaluation.figures import LEMMA, UFEATS
+from wordclass.evaluation.figures import LEMMA, UDEVAL_LEMMA, UFEATS, VARIANTS
 from wordclass.formats.penn import BRACKETS
 from wordclass.results import tagsets
 from wordclass.results.columns import Tags
@@ -14,19 +15,32 @@ _UNIVERSAL = frozenset(
     """Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood NumType Number Person
     Polarity Polite Poss PronType Reflex Tense VerbForm Voice""".split()  # noqa: SIM905
 )
+_LONGEST_COMPOSED = 500  # characters; composing takes quadratic time on a heap of accents
 
 
 def sources_of(name: str) -> tuple[str, ...]:
     """The columns that a score is worked out from."""
-    mapped = {"universal12": ("xpos",), "wordnet": ("xpos", "upos"), UFEATS: ("feats",)}
-    return mapped.get(name, (name,))
+    mapped = {"universal12": ("xpos",), "wordnet": ("xpos", "upos")}
+    return mapped.get(name, (VARIANTS.get(name, name),))
 
 
 def tags_of(sentence: Sentence, name: str, sources: Iterable[str] = ()) -> Tags:
     """A column, or a tag set that is mapped from the columns `sources`."""
+    return [tag and composed(tag) for tag in _as_spelt(sentence, name, sources)]
+
+
+def composed(text: str) -> str:
+    """One spelling of what looks the same: accents are composed, and soft hyphens are gone."""
+    if text.isascii() or len(text) > _LONGEST_COMPOSED:
+        return text
+    return normalize("NFC", text.replace("\xad", "") or text)
+
+
+def _as_spelt(sentence: Sentence, name: str, sources: Iterable[str]) -> Tags:
     blank: Tags = [None] * len(sentence)
-    if name == LEMMA:
-        return sentence.lemmas or blank
+    if name in (LEMMA, UDEVAL_LEMMA):
+        pairs = zip(sentence.words, sentence.lemmas or blank, strict=True)
+        return [None if lemma == "_" != word else lemma for word, lemma in pairs]
     if name in ("feats", UFEATS):
         return [tag and _features(tag, name == UFEATS) for tag in sentence.feats or blank]
     if name not in tagsets.DERIVED:
@@ -43,7 +57,7 @@ def paired(
     pairs = zip(ours, theirs, strict=True)
     if name == "wordnet":  # a file of these letters leaves the other words bare
         theirs = [tag or "none" for tag in theirs]
-    elif name == LEMMA:  # as in `udeval`, any lemma is right where the gold has none
+    elif name == UDEVAL_LEMMA:  # any lemma is right where the gold has none
         theirs = ["_" if own in (None, "_") else tag for own, tag in pairs]
         ours = [own or "_" for own in ours]
     elif name == "xpos":  # treebanks write the tag of a bracket as "(" or as "-LRB-"

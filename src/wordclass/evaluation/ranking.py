@@ -22,6 +22,7 @@ from wordclass.models import installed, is_language
 from wordclass.plumbing.files import PathLike, as_path, check_writable
 from wordclass.results.views import Sentence
 from wordclass.tagger import Tagger, load, model_of
+from wordclass.training import overlap
 from wordclass.training.api import READING_OPTIONS, train
 from wordclass.training.corpus import hold_out, labelled
 from wordclass.training.settings import PRESETS, configured, from_preset
@@ -81,6 +82,11 @@ def compare(
         notes.append("A tenth of the corpus was held out of training here, and is scored.")
     elif scored is None:
         scored = training
+    if trains:
+        parts = overlap.apart(training, scored)
+        training, scored = list(parts.training), list(parts.scored)
+        notes += [f"{parts.note}."] * bool(parts.note)
+    scored = _new_to_all(entrants.values(), scored, notes)
     column = _main_column(column, entrants.values(), training, scored)
     trials = Trials(training, tuning, scored, column, _folder(keep), progress)
     results = [
@@ -169,6 +175,18 @@ def _held_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]
             f"{len(sentences)} sentences are too few to hold some out: give a test part"
         )
     return parts
+
+
+def _new_to_all(
+    models: Iterable[Tagger | Keywords], scored: list[Sentence], notes: list[str]
+) -> list[Sentence]:
+    """All are scored on the same sentences, so those that one has learnt are left out for all."""
+    trained = (own if isinstance(own, Tagger) else own.get("init") for own in models)
+    learnt = overlap.Learnt.by(*(model_of(own) for own in trained if own is not None))
+    new = list(learnt.fair(scored)) or scored
+    if shared := len(scored) - len(new):
+        notes.append(f"{overlap.noted(shared, len(scored), left_out=True)}.")
+    return new
 
 
 def _main_column(

@@ -7,7 +7,7 @@ from itertools import islice
 from wordclass.errors import InputError
 from wordclass.evaluation import statistics
 from wordclass.evaluation.alignment import Answer
-from wordclass.evaluation.figures import ALL, LEMMA, REVIEWED, UFEATS
+from wordclass.evaluation.figures import ALL, LEMMA, REVIEWED, SCORED, UDEVAL_LEMMA, VARIANTS
 from wordclass.evaluation.marking import paired, sources_of, tags_of
 from wordclass.evaluation.report import title
 from wordclass.evaluation.scores import Scores
@@ -19,7 +19,7 @@ from wordclass.tagger import Tagger, model_of
 
 _BATCH = 500  # sentences whose distinct words are looked up in the model at once
 _LEAST_OVERLAP = 2 / 3  # of the gold words, with tags that the tagger has
-_FEW = 0.01  # of the words; even a finished treebank leaves some without a lemma
+_TELLING = 20  # wrong tags, beside which a column without any error was hardly predicted
 _SAY_UPOS = "say so with --input-tags upos (input_tags= in Python)"
 
 
@@ -36,7 +36,7 @@ class Scorer:
     ) -> None:
         self._corpus, self._columns, self._label, self._tagger = corpus, columns, label, tagger
         # For each thing scored, the tagger's columns that it comes from.
-        names = [name for name in (*LABEL_COLUMNS, UFEATS, LEMMA) if sources_of(name)[0] in columns]
+        names = [name for name in SCORED if sources_of(name)[0] in columns]
         self._sources = {name: list(sources_of(name)) for name in names}
         if tagset:
             name = "xpos" if tagset == "penn" else tagset
@@ -47,7 +47,7 @@ class Scorer:
                     + f". If its tags are UPOS, {_SAY_UPOS}" * (name == "upos" and not tagger)
                 )
         self._tallies = {
-            name: Tally(open_ended=name in (UFEATS, LEMMA)) for name in (*self._sources, ALL)
+            name: Tally(open_ended=name in (LEMMA, *VARIANTS)) for name in (*self._sources, ALL)
         }
         self._gold_columns: set[str] = set()
         self._counts: Counter[str] = Counter()
@@ -55,19 +55,20 @@ class Scorer:
         self._calibrated: statistics.Outcomes = Counter()
         self.notes: list[str] = []
 
-    def add(self, answers: Iterator[Answer]) -> None:
+    def add(self, answers: Iterator[tuple[int, Answer]]) -> None:
+        """Each comes with its sentence's number in the corpus."""
         while batch := list(islice(answers, _BATCH)):
             tag_counts = {}
             if self._tagger:
-                words = list({word for answer in batch for word in answer.gold.words})
+                words = list({word for _, answer in batch for word in answer.gold.words})
                 for column, *_ in self._sources.values():
                     known = column if column in self._label else self._label[0]
                     counts = model_of(self._tagger).tag_counts(words, known).tolist()
                     tag_counts[column] = dict(zip(words, counts, strict=True))
-            for answer in batch:
-                self._add(answer, tag_counts)
+            for number, answer in batch:
+                self._add(number, answer, tag_counts)
 
-    def _add(self, answer: Answer, tag_counts: dict[str, dict[str, int]]) -> None:
+    def _add(self, number: int, answer: Answer, tag_counts: dict[str, dict[str, int]]) -> None:
         gold, strays = answer.gold, answer.strays or sentence_from([])
         self._counts.update(
             words=len(gold),
@@ -77,12 +78,11 @@ class Scorer:
             sentences_found=answer.sentence_found,
             sentences_predicted=answer.sentences_predicted,
         )
-        self._counts["lemmas"] += sum(map(bool, gold.lemmas or ()))
         self._gold_columns.update(n for n, own in COLUMNS.items() if any(getattr(gold, own) or ()))
         marked: dict[str, Marks] = {}
         kinds: list[int] = []
         for name, sources in self._sources.items():
-            tally, number = self._tallies[name], self._counts["sentences"]
+            tally = self._tallies[name]
             ours, theirs = paired(gold, answer.predicted, name, sources)
             if marks := tally.add_tags(
                 answer, number, ours, theirs, tags_of(strays, name, sources)
@@ -115,9 +115,11 @@ class Scorer:
         tallies = self._tallies
         tags = [n for n in self._sources if tallies[n].words and not tallies[n].open_ended]
         scored = tags + [ALL] * (len(tags) > 1)
-        if "feats" in tags and tallies[UFEATS].sentences != tallies["feats"].sentences:
-            scored.append(UFEATS)
-        return scored + [LEMMA] * (LEMMA in tallies and LEMMA in self._gold_columns)
+        for name, plain in VARIANTS.items():
+            if plain in tallies and tallies[plain].words:
+                scored += [plain] * (plain not in scored)
+                scored += [name] * (tallies[name].sentences != tallies[plain].sentences)
+        return scored
 
     def scores(self, raw: bool) -> Scores:
         if not (scored := self._scored()):
@@ -157,8 +159,17 @@ class Scorer:
 
     def _notes_on(self, name: str) -> Iterator[str]:
         tally, words = self._tallies[name], self._counts["words"]
-        if name == LEMMA and (bare := words - self._counts["lemmas"]) > _FEW * words:
-            yield f"{bare:,} of the {words:,} words have no gold lemma. As in udeval, they pass."
+        if name == LEMMA and tally.words < words:
+            yield (
+                f"{words - tally.words:,} of the {words:,} words have no gold lemma. They are left "
+                f"out of {title(LEMMA)}, and count as right in {title(UDEVAL_LEMMA)}."
+            )
+        is_perfect = name in ("feats", LEMMA) and not tally.whole[False]
+        if is_perfect and not self._tagger and self._tallies[ALL].whole[False] >= _TELLING:
+            yield (
+                f"{title(name)} has no error, even where the tags are wrong. If the tagger copied "
+                "that column from its input, the score is not its own."
+            )
         if name == ALL or tally.open_ended:
             return
         if tally.words < words:

@@ -7,6 +7,7 @@ from wordclass.evaluation.figures import (  # noqa: F401
     ALL,
     LEMMA,
     SCORED,
+    UDEVAL_LEMMA,
     UFEATS,
     Column,
     Confusion,
@@ -61,8 +62,13 @@ class Scores(Figures):
 
     @property
     def lemma(self) -> float | None:
-        """The accuracy of lemmas, as `udeval` counts it; None if they were not scored."""
+        """The share of the gold lemmas that were found; None if lemmas were not scored."""
         return self._accuracy(LEMMA)
+
+    @property
+    def udeval_lemma(self) -> float | None:
+        """`udeval`'s Lemmas, in which a word that has no gold lemma counts as right."""
+        return self._accuracy(UDEVAL_LEMMA if UDEVAL_LEMMA in self.columns else LEMMA)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, ready for `json.dumps`."""

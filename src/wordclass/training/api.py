@@ -189,6 +189,7 @@ def train(
         splitter=splitter,
         finds_sure_words=preset_named(preset) is PRESETS["default"],
         corrects=corrects,
+        dev_is_given=held is not None,
         untagged=(
             words
             for path in texts

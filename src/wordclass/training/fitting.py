@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import sys
+import warnings
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field, replace
@@ -22,7 +23,7 @@ from wordclass.results.columns import LABEL_COLUMNS
 from wordclass.results.parts import Part
 from wordclass.results.views import Sentence
 from wordclass.tagger import Tagger
-from wordclass.training import adapting, correcting, export
+from wordclass.training import adapting, checkpoints, correcting, export, overlap
 from wordclass.training.examples import Examples, Gold, Sampler, Soft, Taught, bounds_of
 from wordclass.training.hardware import isolated
 from wordclass.training.labels import LabelSet, tags_of
@@ -80,7 +81,24 @@ class Run:
     untagged: Iterable[list[str]] = ()  # shows which words are sure, as `taught` does
     corrects: bool = False  # whether `gold` is a handful of corrections to `init`
 
+    dev_is_given: bool = False  # by the user, who should hear what it shares with `gold`
+
+    def _keep_dev_apart(self) -> bool:
+        """Whether it was done. A checkpoint that was begun without it must end without it."""
+        resumes = self.checkpoint and self.checkpoint.exists() and self.checkpoint
+        if resumes and not checkpoints.read_notes(resumes).get("dev_apart"):
+            return False
+        if not (self.corrects and self.dev is self.gold):
+            parts = overlap.apart(self.gold, self.dev)
+            self.gold, self.dev = parts.training, parts.scored
+            if parts.note and self.dev_is_given and not parts.shared_little:
+                warnings.warn(f"dev: {parts.note}", stacklevel=2)
+            elif parts.note and self.progress:
+                print(f"Dev: {parts.note}.", file=sys.stderr)
+        return True
+
     def prepare(self) -> Loop:
+        dev_apart = self._keep_dev_apart()
         forms = Forms()
         if self.init and "vectors" in self.init.layout.tables:
             self.vectors = Vectors.within(self.init, "vectors")
@@ -124,6 +142,7 @@ class Run:
             fingerprint,
             self.progress,
             self.labels.columns,
+            dev_apart,
         )
 
     def fit(self) -> Tagger:
@@ -238,12 +257,13 @@ class Run:
             if corrected
             else "The quantised model of the best epoch: dev"
         )
-        if corrected and self.dev is self.gold:
+        learnt = overlap.Learnt.of(self.gold)
+        if not learnt.others(self.dev):
             del card["dev"], card["dev_before_quantising"]
-            told = "On the corrected sentences:"
+            told = f"On the {'corrected' if corrected else 'training'} sentences:"
         if self.progress:
             print(told, described(scores), file=sys.stderr)
         model = Model(model.description | {"card": card}, model.arrays)
         parts = {name: self.init.part(name) for name in self.init.parts} if self.init else {}
         parts |= {SURE_PART: model.part(SURE_PART), "splitter": self.splitter}
-        return Tagger(model.with_parts(parts))
+        return Tagger(learnt.recorded_in(model.with_parts(parts), self.init))

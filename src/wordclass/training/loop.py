@@ -81,6 +81,7 @@ class Loop:
     fingerprint: str  # of all that must be the same for a checkpoint to be resumed
     progress: bool
     columns: tuple[str, ...]  # of the label
+    dev_apart: bool = True  # whether `dev` was cleared of training sentences
 
     def __post_init__(self) -> None:
         self._trained = {n: p for n, p in self.network.named_parameters() if p.requires_grad}
@@ -154,7 +155,7 @@ class Loop:
     def _save(self, step: int) -> None:
         if self.checkpoint:
             notes = {"step": step, "history": self.history, "fingerprint": self.fingerprint}
-            notes["columns"] = self.columns
+            notes |= {"columns": self.columns, "dev_apart": self.dev_apart}
             checkpoints.save(self.checkpoint, self._saved, self._optimizers, notes)
 
     def _resume(self) -> int:

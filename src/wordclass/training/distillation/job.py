@@ -144,6 +144,7 @@ class DistillationJob:
             init=earlier,
             finish_on=finish_on,
             splitter=splitter,
+            dev_is_given=dev is not None,
         )
         tagger = Distillation(
             student=student,

@@ -22,6 +22,7 @@ from wordclass.training.morphology.dictionary import Entry
 from wordclass.training.morphology.features import Word, learn_features
 from wordclass.training.morphology.lemmas import learn_lemmas
 from wordclass.training.morphology.sources import Pair, Sources
+from wordclass.training.overlap import Learnt
 
 _TAGS = ("upos", "xpos")
 
@@ -114,11 +115,9 @@ class MorphologyStage:
             words := [list(_words(s, labels, unsure)) for s, labels in labelled if s.feats]
         ):
             parts["feats"] = learn_features(words, parts["feats"], self.seed, self.progress)
-        scores = (
-            _scores(self._with(model, parts, {}), self.dev.sentences, self.columns)
-            if self.dev
-            else {}
-        )
+        model = Learnt.of(useful).recorded_in(model, self.earlier)
+        dev = Learnt.by(model).fair(self.dev.sentences) if self.dev else ()
+        scores = _scores(self._with(model, parts, {}), dev, self.columns) if dev else {}
         if self.progress and scores:
             print(f"With the predicted tags: dev {described(scores)}", file=sys.stderr)
         return self._with(model, parts, scores)
