@@ -60,9 +60,8 @@ def test_the_numbers_of_words_are_not_taken_for_tags(pairs, format):
 
 def test_lemmas_before_tags_are_not_misread(parsed):
     content = "<s>\nboats\tboat\tNNS\nsink\tsink\tVBP\nslowly\tslowly\tRB\n</s>\n"
-    with pytest.raises(InputError, match="--tag-column"):
-        parsed(content, "cwb")
-    (sentence,) = parsed(content, "cwb", tag_column=3)
+    (sentence,) = parsed(content, "cwb")
+    assert parsed(content, "cwb", tag_column=3) == [sentence]
     assert (sentence.xpos[0], sentence.lemmas[0]) == ("NNS", "boat")
 
 

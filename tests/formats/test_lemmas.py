@@ -46,7 +46,7 @@ def test_no_column_is_lost_because_the_first_sentence_lacks_it(tmp_path, name):
 
 def test_a_column_that_a_tables_header_lacks_is_refused_rather_than_lost(tmp_path):
     first, second = read(tmp_path, "a.csv", "sentence,word,xpos\n1,Go,VB\n2,Geese,NNS\n")
-    with pytest.raises(wordclass.Error, match=r"sentence 2: .* column 'lemma'"):
+    with pytest.raises(wordclass.Error, match=r"sentence 2: .* column 'upos'"):
         written(tmp_path, "b.csv", [first, wordclass.load().tag_words(second)])
 
 

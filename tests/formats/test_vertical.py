@@ -192,9 +192,8 @@ def test_the_column_that_is_not_chosen_keeps_its_place(pairs, format, gap, choic
 
 def test_lemmas_are_not_taken_for_tags(pairs):
     text = "The\tthe\tDT\nboats\tboat\tNNS\nsank\tsink\tVBD\ntoday\ttoday\tNN\n"
-    with pytest.raises(InputError, match=r"line 1: column 2 seems to hold lemmas.*--tag-column"):
-        pairs(text, "vertical")
-    assert pairs(text, "vertical", tag_column=3) == ["The DT|boats NNS|sank VBD|today NN"]
+    assert pairs(text, "vertical") == pairs(text, "vertical", tag_column=3)
+    assert pairs(text, "vertical") == ["The DT|boats NNS|sank VBD|today NN"]
 
 
 def test_a_table_of_texts_is_not_taken_for_tokens(saved):

@@ -46,8 +46,8 @@ def add_reading(parser: ArgumentParser) -> None:
         "--input-tags",
         type=str.lower,
         choices=("xpos", "upos"),
-        default="xpos",
-        help="the column that a format with one tag a word fills (default: xpos)",
+        help="the column that a format with one tag a word fills "
+        "(default: upos if its tags are universal, else xpos)",
     )
     for name, default in (("word", "1"), ("tag", "2 if the words are in 1")):
         group.add_argument(

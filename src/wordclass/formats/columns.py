@@ -10,8 +10,8 @@ from itertools import takewhile
 
 from wordclass.formats.notes import Notes, sentence_of
 from wordclass.formats.options import Reading
-from wordclass.formats.slash import KNOWN_TAGS
 from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, Input, excerpt
+from wordclass.formats.tags import KNOWN_TAGS
 from wordclass.formats.words import blank_separated
 from wordclass.results.columns import COLUMNS, LABEL_COLUMNS
 from wordclass.results.spans import Spacing
@@ -159,9 +159,7 @@ def _sentence(table: Table, options: Reading) -> Sentence:
     if any(touches):
         table.spacing = Spacing(touches, [False] * len(tokens), False)
     columns = {role: [row[place] for row in tokens] for role, place in roles.items()}
-    if "tag" in columns:
-        columns[options.input_tags] = columns["tag"]
-    return sentence_of(columns["word"], columns, table)
+    return sentence_of(columns["word"], columns, table, options.input_tags)
 
 
 def grouped(

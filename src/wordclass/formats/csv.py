@@ -203,7 +203,7 @@ class CsvWriter(Writer):
         roles: dict[str, int] = {}
         rows: list[list[str]] = [[] for _ in sentence.words]
         if isinstance(notes, Table) and notes.layout.header and len(notes.tokens) == len(rows):
-            kept, roles = notes.layout.header, dict(notes.layout.roles)
+            kept, roles = notes.layout.header, self.roles(sentence, notes.layout.roles)
             rows = [
                 [*map(self._passed_on, row), *[""] * len(kept)][: len(kept)] for row in notes.tokens
             ]
@@ -213,7 +213,7 @@ class CsvWriter(Writer):
             self._header = kept + self._added(columns, roles)
         elif kept != self._kept:
             raise self._other_columns(kept or ["word", *LABEL_COLUMNS])
-        for name in COLUMNS.keys() - {*roles, *self._header}:
+        for name in (own for own in COLUMNS if own not in roles and own not in self._header):
             if any(columns.get(name, ())) and columns[name] != columns["tag"]:
                 raise self.refusal("below rows without it the column", name, "Name it in --columns")
         added = [columns[name] for name in self._header[len(kept) :]]

@@ -113,8 +113,9 @@ class CwbWriter(Writer):
         return ["<s>", *lines[:-1], rows[-1], "</s>", *["<g/>"] * glued[-1]]
 
     def _as_read(self, sentence: Sentence, table: Table) -> list[str]:
-        roles, width = dict(table.layout.roles), table.layout.width
+        roles, width = self.roles(sentence, table.layout.roles), table.layout.width
         held = {*roles, self.asked or "xpos"} if "tag" in roles else {*roles}
+        held |= {"tag"} if held & ({self.asked} if self.asked else {"upos", "xpos"}) else set()
         wanted = self.options.columns or ("tag", *["lemma"] * bool(sentence.lemmas))
         lacking = [role for role in wanted if role not in held]
         roles |= {role: width + place for place, role in enumerate(lacking)}

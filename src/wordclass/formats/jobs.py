@@ -15,6 +15,7 @@ from wordclass.formats.notes import annotate
 from wordclass.formats.options import Reading
 from wordclass.formats.roles import places_of_ids
 from wordclass.formats.streams import Input
+from wordclass.formats.tags import settled
 from wordclass.plumbing.scheduling import batches, in_order
 from wordclass.results.storage import set_document, source_of
 from wordclass.results.views import Sentence
@@ -114,7 +115,10 @@ def sentences_in(
     """Those of a corpus that is already split."""
     has_features = False
     document = file = source.document
-    for number, sentence in enumerate(module_of(format).read(source, options)):
+    sentences = module_of(format).read(source, options)
+    if format != "conllu":  # which says what each column is, and has one mark for no value
+        sentences = settled(source, sentences, options.input_tags is not None)
+    for number, sentence in enumerate(sentences):
         if not number and origin is not None:
             annotate(sentence).origin = origin
         if (declared := getattr(source_of(sentence), "document", None)) is not None:

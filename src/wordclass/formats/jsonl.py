@@ -81,14 +81,14 @@ def read(source: Input, options: Reading) -> Iterator[Sentence]:
                 mend = "Give tags by name, or give --word-column alone to pass over numbers"
                 raise source.error(number, f"{problem}. {mend}")
             cells = [tag or "" if role == "lemma" else (tag or "").strip() for tag in tags]
-            columns[options.input_tags if role == "tag" else role] = cells
+            columns[role] = cells
         entry = Entry(fields=fields, names=names)
         if _is_list_of(comments := fields.get("comments"), str):
             entry.comments = [c if c.startswith("#") else f"# {c}" for c in comments or ()]
         if fields.get("document") not in (None, document):
             document = fields["document"]
             entry.document = as_text(document)
-        yield sentence_of(words, columns, entry)
+        yield sentence_of(words, columns, entry, options.input_tags)
 
 
 def records(source: Input, options: Reading) -> Iterator[Record]:

@@ -24,12 +24,12 @@ from wordclass.formats.roles import (
     Roles,
     chosen_columns,
     find,
+    guessed_roles,
     may_be_texts,
     named_roles,
     unnamed_roles,
     with_tags_told_apart,
 )
-from wordclass.formats.slash import KNOWN_TAGS
 from wordclass.formats.streams import (
     LONGEST_LINE,
     LONGEST_TITLE,
@@ -39,10 +39,10 @@ from wordclass.formats.streams import (
     excerpt,
     previewed,
 )
+from wordclass.formats.tags import KNOWN_TAGS, are_known
 from wordclass.formats.words import blank_separated
 
 _PREVIEW_LINES = 200
-_MOST_GUESSED_COLUMNS = 20
 _JOINED_CELLS = re.compile(r"(?=\S+?[,;]\S)(?!\d[\d,.]*$)\S+")
 _LIKE_A_NAME = re.compile(r"[A-Z]?[a-z]{3,}")
 _WORD_AND_STOP = re.compile(r"\w{2,}[.,!?]")
@@ -68,22 +68,6 @@ def _has_capital_tag(line: str) -> bool:
     return has_tabs(line) and any(c.isupper() or c in KNOWN_TAGS for c in cells_of(line))
 
 
-def _lemmas_in(rows: list[list[str]], column: int, words: int, letters: int = 1) -> int:
-    """How many cells of a column start as their word does, in lower case."""
-    cells = ((row[column], row[words]) for row in rows if len(row) > max(column, words))
-    return sum(cell.islower() and cell[:letters] == word[:letters].lower() for cell, word in cells)
-
-
-def _find_lemmas(rows: list[list[str]], layout: Layout) -> None:
-    """Without a header, as TreeTagger writes them. Names and punctuation are no evidence."""
-    words = layout.roles["word"]
-    lettered = sum(word != word.upper() for row in rows for word in row[words : words + 1])
-    for column in range(min(max(map(len, rows)), _MOST_GUESSED_COLUMNS)):
-        if column not in layout.roles.values() and _lemmas_in(rows, column, words) > lettered / 3:
-            layout.roles["lemma"] = column
-            return
-
-
 def _counts_words(cells: list[str]) -> bool:
     """Whether they count from 1 in each sentence, as Korp's `ref` does."""
     number = 0
@@ -101,8 +85,6 @@ def _doubt(rows: list[list[str]]) -> str | None:
             return "column 1 seems to number the words. Give --word-column and --tag-column"
         if _counts_words([row[1] for row in rows]):
             return "column 2 seems to number the words. Give --tag-column"
-        if _lemmas_in(rows, 1, 0, letters=2) > max(2, len(rows) / 2):
-            return "column 2 seems to hold lemmas. Give --tag-column"
     texts = sum(any(len(cell.split()) > 3 for cell in row[:2]) for row in rows)
     if texts > len(rows) / 2 and all(map(str.isidentifier, rows[0])):
         return "the rows seem to hold whole texts. Give their column's name to --field"
@@ -159,8 +141,8 @@ def _tell_tags_apart(layout: Layout, rows: Iterable[list[str]], options: Reading
     )
 
 
-def _check_columns(source: Input, data: list[Line], layout: Layout, options: Reading) -> None:
-    """Stops where the columns cannot be the ones that were meant."""
+def _settle_columns(source: Input, data: list[Line], layout: Layout, options: Reading) -> None:
+    """Finds the columns that no header names, and stops where they cannot be the right ones."""
     number, line = data[0]
     rows = [cells_of(line, layout.tabs) for _, line in data]
     chosen = [options.word_column, options.tag_column]
@@ -171,6 +153,9 @@ def _check_columns(source: Input, data: list[Line], layout: Layout, options: Rea
         return
     if names := [repr(column) for column in chosen if isinstance(column, str)]:
         raise source.error(number, f"no header here names {' and '.join(names)}")
+    layout.roles = guessed_roles(rows, layout.width, options)
+    if (tag := layout.roles.get("tag", 1)) != 1 and are_known([r[tag] for r in rows if r[tag:]]):
+        return
     if chosen == [None, None] and layout.delimiter == " " and _is_prose(rows):
         raise source.error(
             number,
@@ -231,9 +216,7 @@ def of_vertical(source: Input, options: Reading) -> tuple[Layout, Iterator[Line]
     titles = takewhile(lambda at: _is_title(at[1], layout, alone or at[0] + 1 in blank), head[:-1])
     start = _find_start(source, head, len(list(titles)), layout, options)
     if data := top[start:]:
-        _check_columns(source, data, layout, options)
-        if not layout.header:
-            _find_lemmas([cells_of(line, layout.tabs) for _, line in data], layout)
+        _settle_columns(source, data, layout, options)
         _tell_tags_apart(layout, (cells_of(line, layout.tabs) for _, line in data), options)
         layout.looks |= {columns.look_of(cell) for _, line in data for cell in cells_of(line)[1:2]}
         inner = (mark_of(line) for number, line in preview if data[0][0] < number < data[-1][0])
@@ -251,8 +234,7 @@ def of_cwb(source: Input, data: list[Line], options: Reading) -> Layout:
     layout = Layout("cwb", unnamed_roles(width, options), width=width, tabs=tabs)
     layout.delimiter = "\t" if tabs or width == 1 else " "
     if rows:
-        _check_columns(source, data, layout, options)
-        _find_lemmas(rows, layout)
+        _settle_columns(source, data, layout, options)
     if layout.roles == {"word": 0, "tag": 1} and width > 2:
         cells = [(row[0], row[2]) for row in rows if row[2:] and row[0][:1].isalpha()]
         if any(word == cell for word, cell in cells) or {cell for _, cell in cells} <= {"_"}:

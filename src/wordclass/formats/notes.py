@@ -4,13 +4,21 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from wordclass.results.columns import COLUMNS, Tags
+from wordclass.results.columns import LABEL_COLUMNS, Tags
 from wordclass.results.spans import Spacing
 from wordclass.results.storage import sentence_from, set_source, source_of, spacing_of
 from wordclass.results.views import Sentence
 
 UNLABELLED = "_"
 NO_LEMMA = ("", "<unknown>")  # the second is TreeTagger's
+# What R, pandas, databases and spreadsheets put in a cell that has no value.
+NO_VALUE = {
+    *("NA", "<NA>", "N/A", "n/a", "NaN", "nan", "None", "null", "NULL", "\\N"),
+    *("#N/A", "#NV", "#N/D", "#N/B", "#REF!", "#VALUE!", "#NAME?", "#NULL!", "#NUM!", "#DIV/0!"),
+}
+_NO_TAG = NO_VALUE | {"", UNLABELLED}
+_NO_LEMMA = _NO_TAG.union(NO_LEMMA)
+_NO_XPOS = _NO_TAG - {"NA"}  # which some tag sets have, so `tags.settled` looks at the others
 
 
 @dataclass(slots=True, kw_only=True)
@@ -21,6 +29,7 @@ class Notes:
     document: str | None = None  # the one that its file says it opens; "" if that has no name
     origin: str | None = None  # the file or record that it opens, where there are several
     spacing: Spacing | None = None
+    one_tag: str | None = None  # the column that its tags fill, where its file does not name one
     has_features: bool = False  # its file has shown some, so a sentence without any is labelled
 
 
@@ -34,28 +43,50 @@ def annotate(sentence: Sentence) -> Notes:
     return notes
 
 
+def one_tag_of(sentence: Sentence) -> str | None:
+    return getattr(source_of(sentence), "one_tag", None)  # older pickles have none
+
+
 def opens_paragraph(sentence: Sentence) -> bool:
     if (spacing := spacing_of(sentence)) and spacing.opens_paragraph:
         return True
     return any(comment.startswith("# newpar") for comment in notes_of(sentence).comments)
 
 
-def labelled(cells: list[str]) -> Tags | None:
+def _labelled(cells: list[str], missing: set[str]) -> Tags | None:
     """A column of a file as tags, or None if it has none."""
-    tags = [None if cell in ("", UNLABELLED) else cell for cell in cells]
+    tags = [None if cell in missing else cell for cell in cells]
     return tags if any(tags) else None
 
 
+def _lemma(word: str, cell: str) -> str | None:
+    """Words such as "NA" and "nulls" do have lemmas that look like no value."""
+    is_own = cell in NO_VALUE and (cell in word + word.lower() or cell.lower() == word.lower())
+    return cell if is_own else None
+
+
 def sentence_of(
-    words: list[str], columns: dict[str, list[str]], notes: Notes | None = None
+    words: list[str],
+    columns: dict[str, list[str]],
+    notes: Notes | None = None,
+    input_tags: str | None = None,
 ) -> Sentence:
     """A sentence from a file's cells. In FEATS, "_" is a value, unless there is nothing else."""
-    tags = {name: labelled(columns[name]) for name in COLUMNS if name in columns}
+    if "tag" in columns:
+        notes = notes or Notes()
+        notes.one_tag = input_tags or "xpos"
+        columns = columns | {notes.one_tag: columns["tag"]}
+    tags = {
+        name: _labelled(columns[name], _NO_XPOS if name == "xpos" else _NO_TAG)
+        for name in LABEL_COLUMNS
+        if name in columns
+    }
     if feats := tags.get("feats"):
         tags["feats"] = [tag or "_" for tag in feats]
-    if lemmas := tags.get("lemma"):
-        tags["lemma"] = [
-            word if word == UNLABELLED else None if lemma in NO_LEMMA else lemma
-            for word, lemma in zip(words, lemmas, strict=True)
+    if not {"", UNLABELLED}.issuperset(columns.get("lemma", ())):
+        lemmas = [
+            word if word == UNLABELLED else _lemma(word, cell) if cell in _NO_LEMMA else cell
+            for word, cell in zip(words, columns["lemma"], strict=True)
         ]
+        tags["lemma"] = lemmas if any(lemmas) else None
     return sentence_from(words, notes, **tags)

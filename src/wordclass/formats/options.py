@@ -20,7 +20,7 @@ def _check_separator(separator: str | None) -> None:
 @dataclass(frozen=True, kw_only=True)
 class Reading:
     encoding: str | None = None
-    input_tags: str = "xpos"
+    input_tags: str | None = None  # by default the tags themselves tell
     tokenizer: str = "english"
     field: str | Sequence[str] | None = None
     html: bool = False  # whether the fields hold it
@@ -29,7 +29,7 @@ class Reading:
     separator: str | None = None
 
     def __post_init__(self) -> None:
-        if self.input_tags not in ("upos", "xpos"):
+        if self.input_tags not in (None, "upos", "xpos"):
             raise InputError(f"input_tags must be 'upos' or 'xpos', not {self.input_tags!r}")
         names = self.field if isinstance(self.field, list | tuple) else [self.field]
         if self.field is not None and not (names and all(isinstance(own, str) for own in names)):

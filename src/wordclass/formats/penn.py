@@ -59,7 +59,7 @@ def read(source: Input, options: Reading) -> Iterator[Sentence]:
                 depth, inside, opened = depth - 1, [], False
                 if not depth:
                     if words:
-                        yield sentence_of(words, {options.input_tags: tags})
+                        yield sentence_of(words, {"tag": tags}, None, options.input_tags)
                     words, tags, size = [], [], 0
             if size > LONGEST_LINE or len(words) + len(inside) > LONGEST_SENTENCE + 2:
                 raise source.too_long(first)

@@ -84,7 +84,7 @@ def read(
     format: str | None = None,
     *,
     encoding: str | None = None,
-    input_tags: str = "xpos",
+    input_tags: str | None = None,
     tokenizer: str = "english",
     field: str | Sequence[str] | None = None,
     html: bool = False,
@@ -99,7 +99,8 @@ def read(
             "penn", "jsonl", "csv", "parquet", "xml" or "html". By default the extension names it,
             and other files are "text".
         encoding: of the files, if not UTF-8.
-        input_tags: the column that a format with one tag a word fills, "xpos" or "upos".
+        input_tags: the column that a format with one tag a word fills, "xpos" or "upos". By
+            default universal tags are UPOS, and others XPOS.
         tokenizer: "english" or "generic", to split raw text.
         field: the field of jsonl, csv or parquet records that holds a raw text, or several.
         html: whether those texts are HTML, to be read as prose.

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from wordclass.formats.columns import TAG_ROLES
 from wordclass.formats.options import Reading
+from wordclass.formats.tags import KNOWN_TAGS, are_known, are_universal
 from wordclass.results.tagsets import UPOS
 
 # The names that headers give each role, best first, without case, spaces or punctuation.
@@ -25,6 +26,8 @@ _IDS = (
     *("message_id", "tweet_id", "post_id", "article_id", "uuid"),
 )
 _OUTSIDE_OR_IN_A_SPAN = re.compile(r"O|[BIESLU]-.+")  # as named entities and chunks are tagged
+_FEATURE = re.compile(r"\b(Number|Case|Gender|Person|Tense|VerbForm|PronType|Degree|Polarity)=")
+_MOST_GUESSED_COLUMNS = 20
 
 Roles = dict[str, int]  # each role's column, from 0
 
@@ -63,6 +66,64 @@ def unnamed_roles(width: int, options: Reading) -> Roles:
     return {"tag": 1} | roles if width > 1 and roles["word"] == 0 else roles
 
 
+def _lemma_column(words: list[str], columns: dict[int, list[str]], tag: int | None) -> int | None:
+    """The one whose cells start as their words do. Where tags are expected, it must be plainer."""
+    changed = {}
+    for place, cells in columns.items():
+        letters, share, least = (2, 2, 2) if place == tag else (1, 3, 0)
+        pairs = [(w.lower(), c) for w, c in zip(words, cells, strict=True) if w[:1].isalpha()]
+        alike = sum(
+            word[:letters] == cell[:letters].lower()
+            and cell not in KNOWN_TAGS
+            and (not cell.isupper() or word == cell.lower())
+            for word, cell in pairs
+        )
+        if alike > max(least, len(pairs) / share):
+            changed[place] = any(word != cell.lower() for word, cell in pairs)
+    # A column of the words in lower case may stand beside the lemmas.
+    return max(changed, key=changed.__getitem__, default=None)
+
+
+def _may_be_tags(cells: list[str]) -> bool:
+    """Whether they are not plainly numbers, spans or dependency relations."""
+    others = sum(bool(cell.isdigit() or _OUTSIDE_OR_IN_A_SPAN.fullmatch(cell)) for cell in cells)
+    return 2 * others <= len(cells) and not {"root", "ROOT"} & set(cells)
+
+
+def guessed_roles(rows: list[list[str]], width: int, options: Reading) -> Roles:
+    """`unnamed_roles`, and what the cells of the first rows show to be elsewhere."""
+    roles, is_free = unnamed_roles(width, options), not chosen_columns(options)
+    places = range(min(max(map(len, rows)), _MOST_GUESSED_COLUMNS))
+    rest = {at: [row[at] if row[at:] else "" for row in rows] for at in places}
+    known = [at for at, cells in rest.items() if are_known(cells)]
+    if is_free and known[:1] == [0] and 1 not in known and any(map(str.islower, rest.get(1, ()))):
+        roles, is_free = {"word": 1, "tag": 0}, False
+    words = rest.pop(roles["word"], [""] * len(rows))
+    if not is_free:
+        rest.pop(roles.get("tag", -1), None)
+    if feats := [at for at, cells in rest.items() if any(map(_FEATURE.search, cells))]:
+        roles["feats"] = feats[0]
+        del rest[feats[0]]
+    if (lemma := _lemma_column(words, rest, None if set(known) - {0} else 1)) is not None:
+        roles["lemma"] = lemma
+        del rest[lemma]
+    if not is_free or "tag" not in roles:
+        return roles
+    known = [at for at in known if at in rest]
+    tags = known * (1 not in rest) or [at for at in rest if at == 1 or _may_be_tags(rest[at])]
+    del roles["tag"]
+    if not tags:
+        return roles
+    universal = [at for at, cells in rest.items() if are_universal(cells)]
+    if universal and universal[0] != tags[0]:
+        return roles | {"xpos": tags[0], "upos": universal[0]}
+    # XPOS of any tag set is known by its place, between UPOS and the features or lemmas.
+    between = [at for at in tags if at - 1 == tags[0] and at + 1 in roles.values()]
+    if universal and (xpos := [at for at in known + between if at not in universal]):
+        return roles | {"upos": universal[0], "xpos": xpos[0]}
+    return roles | {"tag": tags[0]}
+
+
 def named_roles(header: list[str], options: Reading) -> Roles | None:
     """The roles of the columns under `header`, or None if it is not a header."""
     plain = list(map(_plain, header))
@@ -83,8 +144,8 @@ def named_roles(header: list[str], options: Reading) -> Roles | None:
             chosen[role], recognised = place, True
     roles = {role: at for role, at in roles.items() if at != chosen.get("word")} | chosen
     if options.tag_column is not None:
-        roles.pop(options.input_tags, None)
-    elif options.input_tags in roles:
+        roles.pop(options.input_tags or "xpos", None)
+    elif options.input_tags in roles or roles.keys() >= {"upos", "xpos"}:
         roles.pop("tag", None)
     if "word" not in roles and recognised and roles.get("tag") != 0:
         roles["word"] = 0
@@ -102,6 +163,9 @@ def with_tags_told_apart(
     """spaCy's `pos` is UPOS and its `tag` XPOS, but elsewhere `tag` marks entities. Cells tell."""
     pos, tag = roles.get("tag"), find("tag", header)
     tag = find("tags", header) if tag is None else tag
+    if pos is not None and "xpos" in roles and not (options.input_tags or options.tag_column):
+        others = {role: at for role, at in roles.items() if role != "tag"}
+        return others | {"upos": pos} if are_universal(sample(pos)) else others
     named = options.tag_column is not None or roles.keys() & {"upos", "xpos"}
     if pos is None or tag is None or tag in roles.values() or named:
         return roles

@@ -9,15 +9,15 @@ from wordclass.errors import InputError
 from wordclass.formats.notes import notes_of, sentence_of
 from wordclass.formats.options import Reading, Writing
 from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, Input, excerpt, previewed
+from wordclass.formats.tags import KNOWN_TAGS
 from wordclass.formats.words import blank_separated
 from wordclass.formats.writer import Writer
 from wordclass.results.batch import Batch
 from wordclass.results.columns import Coded
-from wordclass.results.tagsets import PENN, UPOS
+from wordclass.results.tagsets import PENN
 from wordclass.results.views import Sentence
 
 _SEPARATORS = "/_|"  # recognised unasked; the earlier wins a tie
-KNOWN_TAGS = {*PENN, *UPOS}
 _PREVIEW_LINES = 50
 _PREVIEW_TOKENS = 10_000  # of each line
 _CHUNK_BRACKETS = ("[", "]")
@@ -41,7 +41,7 @@ def _first_tokens(line: str) -> list[str]:
 
 def _tag_of(token: str, separator: str) -> str:
     """What follows the last separator that has something on both sides; "" if none has."""
-    place = token.rfind(separator, 1, -1)
+    place = token.rfind(separator, 1, -4 if token.endswith("/#N/A") else -1)
     return token[place + 1 :] if place > 0 else ""
 
 
@@ -103,7 +103,7 @@ def read(source: Input, options: Reading) -> Iterator[Sentence]:
     def finish() -> Iterator[Sentence]:
         nonlocal words, tags, size, ended
         if words:
-            yield sentence_of(words, {options.input_tags: tags})
+            yield sentence_of(words, {"tag": tags}, None, options.input_tags)
         words, tags, size, ended = [], [], 0, False
 
     for number, line in source.below_title(

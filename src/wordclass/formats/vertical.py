@@ -94,7 +94,7 @@ class VerticalWriter(Writer):
 
     def _as_read(self, sentence: Sentence, table: Table) -> list[str]:
         layout = table.layout
-        roles = dict(layout.roles)
+        roles = self.roles(sentence, layout.roles)
         header = layout.header
         shown = self.tags(sentence)
         lacking = self._lacking(roles, any(shown))

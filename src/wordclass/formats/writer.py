@@ -10,7 +10,7 @@ from wordclass import native
 from wordclass.errors import InputError
 from wordclass.formats.catalogue import RECORDS
 from wordclass.formats.items import Item, Passage, Record, flattened
-from wordclass.formats.notes import UNLABELLED, Notes, notes_of
+from wordclass.formats.notes import UNLABELLED, Notes, notes_of, one_tag_of
 from wordclass.formats.options import Writing
 from wordclass.formats.streams import excerpt
 from wordclass.results import tagsets
@@ -214,9 +214,17 @@ class Writer:
 
     def tags(self, sentence: Sentence) -> Tags:
         """The one tag a word to show. The first tagged sentence settles the tag set for all."""
+        if not self.asked and (own := one_tag_of(sentence)) and (tags := getattr(sentence, own)):
+            return list(tags)  # a file of one tag a word keeps its tag set
         if not self._tagset and any(tagsets.tags_in(sentence, None)):
             self._tagset = tagsets.choose(sentence, self.asked)
         return tagsets.tags_in(sentence, self._tagset)
+
+    def roles(self, sentence: Sentence, roles: dict[str, int]) -> dict[str, int]:
+        """Those of its file. A named column takes the place of the one tag only if it is that."""
+        own = self.options.columns and not self.options.tagset and one_tag_of(sentence)
+        own = own if own and any(getattr(sentence, own) or ()) and own not in roles else "tag"
+        return {own if role == "tag" else role: place for role, place in roles.items()}
 
     def confidences(self, sentence: Sentence) -> list[float | None]:
         return [value and round(value, 4) for value in confidences_of(sentence)]

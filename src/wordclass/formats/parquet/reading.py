@@ -211,14 +211,12 @@ def _sentence(stored: Stored, options: Reading) -> Sentence:
         cells = [own.column(stored.roles[role])[number] for own, number in stored.places]
         if (cells := cells[0] if stored.has_lists else cells) is not None or role == "word":
             is_tag = role in TAG_ROLES
-            columns[options.input_tags if role == "tag" else role] = [
-                (cell or "").strip() if is_tag else cell or "" for cell in cells or ()
-            ]
+            columns[role] = [(cell or "").strip() if is_tag else cell or "" for cell in cells or ()]
     if any(len(cells) != len(columns["word"]) for cells in columns.values()):
         raise rows.error(row, "the lists of words and of tags differ in length. Mend the row")
     if not all(columns["word"]):
         raise rows.error(row, "a word of the sentence that starts here is empty. Mend or delete it")
-    return sentence_of(columns["word"], columns, stored)
+    return sentence_of(columns["word"], columns, stored, options.input_tags)
 
 
 def read(source: Input, options: Reading) -> Iterator[Sentence]:

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 from wordclass.formats.items import Item, Passage
 from wordclass.formats.notes import annotate, notes_of, sentence_of
 from wordclass.formats.options import Reading
 from wordclass.formats.spelling import unescaped
 from wordclass.formats.streams import Input
+from wordclass.formats.tags import are_universal
 from wordclass.formats.xml.given import Given, overruled
 from wordclass.formats.xml.stretches import Stretch, stretches_of
 from wordclass.results.batch import Batch
@@ -29,6 +31,7 @@ class Marked(Passage):
 
     stretch: Stretch
     given: Given | None
+    one_tag: str  # the column that `pos` fills
 
 
 @dataclass(slots=True)
@@ -36,7 +39,6 @@ class Annotated:
     """A passage not for writing in bulk: it has tags or documents of its own, or no words."""
 
     passage: Marked
-    input_tags: str
     file: str | None
 
     def _in_documents(self) -> Iterator[Sentence]:
@@ -64,7 +66,7 @@ class Annotated:
             ]
             columns = {
                 column: [" ".join(unescaped(own.get(name, "")).split()) for own in held]
-                for name, column in (ATTRIBUTES | {"pos": self.input_tags}).items()
+                for name, column in (ATTRIBUTES | {"pos": self.passage.one_tag}).items()
             }
             original = sentence_of(sentence.words, columns, notes_of(sentence))
             set_document(original, sentence.document, None)
@@ -80,9 +82,12 @@ def _tagged(
     has_words = len(spans.starts) > 0
     batch = pipeline.passage(Piece(stretch.text, spans=spans)) if has_words else Batch([0])
     document = stretch.document or source.document
-    passage = Marked(batch, document, origin, stretch=stretch, given=given)
+    words = islice(given.words.values(), 200) if given else ()
+    is_upos = are_universal(own[0].element.attributes().get("pos") for own in words)
+    one_tag = options.input_tags or ("upos" if is_upos else "xpos")
+    passage = Marked(batch, document, origin, stretch=stretch, given=given, one_tag=one_tag)
     is_plain = has_words and not (given and given.words) and not stretch.documents
-    return [passage if is_plain else Annotated(passage, options.input_tags, source.document)]
+    return [passage if is_plain else Annotated(passage, source.document)]
 
 
 def jobs(

@@ -37,8 +37,9 @@ class XmlWriter(Writer):
         batch = passage.batch
         if batch.predictor:
             self.tags(next(views_of(batch)))  # which settles the tag set
+        upos = batch.column("upos") if passage.one_tag == "upos" and not self.asked else None
         columns = {
-            "pos": self.coded_tags(batch) if batch.predictor else None,
+            "pos": upos or (self.coded_tags(batch) if batch.predictor else None),
             "msd": self.coded(batch, "feats"),
             "lemma": self.coded(batch, "lemma"),
         }

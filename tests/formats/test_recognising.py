@@ -1,0 +1,112 @@
+"""What a file's cells hold, where nothing names it."""
+
+import json
+from itertools import permutations
+
+import pytest
+
+import wordclass
+from wordclass import Sentence
+from wordclass.errors import InputError
+
+WORDS = ["The", "geese", "flew", "over", "Rome", "."]
+COLUMNS = {
+    "upos": ["DET", "NOUN", "VERB", "ADP", "PROPN", "PUNCT"],
+    "xpos": ["DT", "NNS", "VBD", "IN", "NNP", "."],
+    "feats": ["PronType=Art", "Number=Plur", "Tense=Past", "_", "Number=Sing", "_"],
+    "lemma": ["the", "goose", "fly", "over", "Rome", "."],
+}
+UPOS, XPOS = COLUMNS["upos"], COLUMNS["xpos"]
+ONE_TAG = ("slash", "vertical", "cwb", "csv", "jsonl", "penn")
+
+
+def one_tag(format, tags, words=WORDS):
+    if format == "jsonl":
+        return json.dumps({"tokens": words, "tags": tags}) + "\n"
+    token, whole = {
+        "slash": ("{}/{} ", "{}\n"),
+        "vertical": ("{}\t{}\n", "{}\n"),
+        "cwb": ("{}\t{}\n", "<s>\n{}</s>\n"),
+        "csv": ("{},{}\n", "word,pos\n{}"),
+        "penn": ("({1} {0})", "(S {})\n"),
+        "xml": ('<w pos="{1}">{0}</w> ', "<p><s>{}</s></p>"),
+    }[format]
+    return whole.format("".join(map(token.format, words, tags)))
+
+
+@pytest.mark.parametrize("format", [*ONE_TAG, "xml"])
+def test_universal_tags_are_upos_unless_the_user_says_otherwise(parsed, format):
+    assert parsed(one_tag(format, UPOS), format) == [Sentence(WORDS, upos=UPOS)]
+    assert parsed(one_tag(format, UPOS), format, input_tags="xpos") == [Sentence(WORDS, xpos=UPOS)]
+    assert parsed(one_tag(format, XPOS), format) == [Sentence(WORDS, xpos=XPOS)]
+
+
+def test_the_file_decides_and_not_one_sentence(parsed):
+    stts = parsed("Ja/ADV\nDer/ART Hund/NN bellt/VVFIN\nSo/ADV\n", "slash")
+    assert [own.upos for own in stts] == [None] * 3
+    assert parsed("Dogs/NOUN ran/VERB off/PRT fast/ADV\n", "slash")[0].upos is None
+    slipped = parsed("a/_\n" * 300 + "Dogs/NUON\n" + one_tag("slash", UPOS), "slash")
+    assert [own.upos for own in slipped[-2:]] == [["NUON"], UPOS]
+
+
+def test_pos_beside_xpos_is_upos_if_it_is_universal(parsed):
+    assert parsed("word,pos,xpos\nGo,VERB,VB\n", "csv") == [Sentence(["Go"], ["VERB"], ["VB"])]
+    assert parsed("word,pos,xpos\nGo,1,VB\n", "csv") == [Sentence(["Go"], xpos=["VB"])]
+
+
+@pytest.mark.parametrize("cell", ["NA", "#N/A", "NaN", "NULL", "None", "#REF!"])
+@pytest.mark.parametrize("format", ONE_TAG)
+def test_a_missing_value_is_no_tag(parsed, format, cell):
+    for name, tags in (("upos", UPOS), ("xpos", XPOS), ("xpos", ["ART", "NN", "VVFIN"] * 2)):
+        found = parsed(one_tag(format, [tags[0], cell, *tags[2:]]), format)
+        assert found == [Sentence(WORDS, **{name: [tags[0], None, *tags[2:]]})]
+
+
+def test_missing_values_in_named_columns_and_words_that_look_like_them(parsed):
+    text = "token,lemma,upos,xpos,feats\nNA,NA,PROPN,NA,NA\nnulls,null,NA,NA,A=B\nname,NA,X,NA,NA\n"
+    (own,) = parsed(text, "csv")
+    assert (own.words, own.lemmas) == (["NA", "nulls", "name"], ["NA", "null", None])
+    assert (own.upos, own.xpos, own.feats) == (["PROPN", None, "X"], None, ["_", "A=B", "_"])
+
+
+@pytest.mark.parametrize("format", ONE_TAG)
+def test_na_stays_in_a_tag_set_that_has_it(parsed, format):
+    sejong = ["NP", "JKS", "NA", "NNG", "VV", "SF"]
+    assert parsed(one_tag(format, sejong), format)[0].xpos == sejong
+
+
+@pytest.mark.parametrize("format", ["vertical", "cwb"])
+def test_tags_before_words_are_read_right(parsed, format):
+    assert parsed(one_tag(format, WORDS, XPOS), format) == [Sentence(WORDS, xpos=XPOS)]
+    assert parsed(one_tag(format, WORDS, UPOS), format) == [Sentence(WORDS, upos=UPOS)]
+
+
+@pytest.mark.parametrize("format", ONE_TAG)
+def test_words_are_never_taken_for_tags(parsed, format):
+    words, tags = [f"mot{letter}" for letter in "abcdefghijklmnopqrstuvwx"], ["nc", "vb"] * 12
+    with pytest.raises(InputError, match="its tags seem to be words, as 'mota' is the tag of 'nc'"):
+        parsed(one_tag(format, words, tags), format)
+    assert parsed(one_tag(format, words, tags), format, input_tags="xpos")[0].xpos == words
+
+
+@pytest.mark.parametrize("format", ["vertical", "cwb"])
+@pytest.mark.parametrize("count", [1, 2, 3, 4])
+def test_any_columns_that_we_write_are_read_back(parsed, written, format, count):
+    whole = Sentence(WORDS, *COLUMNS.values())
+    for names in permutations(COLUMNS, count):
+        (own,) = parsed(written([whole], format, columns=names), format)
+        expected = [COLUMNS[name] if name in names else None for name in COLUMNS]
+        assert [own.upos, own.xpos, own.feats, own.lemmas] == expected, names
+
+
+@pytest.mark.parametrize("xpos", [["ART", "NN", "VVFIN", "APPR", "NE", "$."], None])
+def test_xpos_of_any_tag_set_is_known_by_its_place(parsed, written, xpos):
+    whole = Sentence(WORDS, UPOS, xpos, lemmas=COLUMNS["lemma"])
+    assert parsed(written([whole], "cwb", columns="upos,xpos,lemma"), "cwb") == [whole]
+
+
+@pytest.mark.parametrize("other", ["O O O O B-LOC O", "det nsubj root case obl punct"])
+def test_other_labels_in_that_place_are_left_alone(parsed, written, other):
+    rows = zip(WORDS, UPOS, other.split(), COLUMNS["lemma"], strict=True)
+    text = "".join("\t".join(row) + "\n" for row in rows) + "\n"
+    assert written(wordclass.load().tag_sentences(parsed(text, "vertical")), "vertical") == text
