@@ -305,8 +305,9 @@ def test_a_dropped_tagger_frees_its_cache_at_once():
 
 
 def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
-    (path := tmp_path / "model").write_text("old")
+    TINY.save(path := tmp_path / "model")
+    old = path.read_bytes()
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(TINY._model, "to_bytes", lambda: 1 / 0)
         TINY.save(path)
-    assert [own.read_text() for own in tmp_path.iterdir()] == ["old"]
+    assert [own.read_bytes() for own in tmp_path.iterdir()] == [old]

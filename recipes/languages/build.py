@@ -85,6 +85,11 @@ def without_posts(sentences: list[wordclass.Sentence]) -> list[wordclass.Sentenc
     return [s for block in blocks if fmean(map(holds_several, block)) < 0.2 for s in block]
 
 
+def adapt(model: Path, *flags: object) -> None:
+    run("train", *flags, "--init", model, "-o", adapted := model.with_name("adapted.safetensors"))
+    adapted.replace(model)
+
+
 def dev_score(model: Path, dev: list[Path]) -> float:
     scores = wordclass.evaluate(wordclass.load(model), dev)
     columns = {"UPOS": scores.upos, "features": scores.ufeats, "lemmas": scores.udeval_lemma}
@@ -143,9 +148,9 @@ def main() -> None:
     if "lemma" in columns and 0 < len(prose := without_posts(sentences)) < 0.8 * len(sentences):
         wordclass.write(prose, path := work / "prose.conllu")  # only these teach sentence ends
         ends = ["--columns", "lemma", "--text", text]
-        run("train", path, *common, *ends, "--init", student, "-o", student)
+        adapt(student, path, *common, *ends)
     for files in [corpus, treebank.train][: bool(later) * (1 + bool(treebank.extra))]:
-        run("train", *files, *common, "--columns", later, "--init", student, "-o", student)
+        adapt(student, *files, *common, "--columns", later)
 
     best = max((plain, student), key=lambda model: dev_score(model, treebank.dev))
     shutil.copyfile(best, arguments.output)

@@ -101,6 +101,10 @@ class Tagger:
 
     def save(self, path: PathLike) -> None:
         """Writes the model, as one file for `load`. It warns that a lexicon is left out."""
+        from wordclass.plumbing.contents import CHECKPOINT, MODEL
+        from wordclass.plumbing.guard import check_outputs
+
+        check_outputs([path], (), (MODEL, CHECKPOINT))
         with replacing(path) as draft:
             draft.write_bytes(self._model.to_bytes())
         if self._lexicon != Lexicon():

@@ -23,9 +23,9 @@ def test_formats_and_their_defaults(cli, command, expected):
 
 
 def test_the_output_is_named_by_its_extension_or_else_by_the_input(cli):
-    assert cli("convert a.pos -o out.vrt.gz", FILES)[:2] == (0, "")
+    assert cli("convert a.pos -o out.tsv.gz", FILES)[:2] == (0, "")
     assert cli("convert a.tsv -o out.txt") == (0, "", "")
-    assert gzip.decompress(Path("out.vrt.gz").read_bytes()).decode() == FILES["a.tsv"]
+    assert gzip.decompress(Path("out.tsv.gz").read_bytes()).decode() == FILES["a.tsv"]
     assert Path("out.txt").read_text() == FILES["a.tsv"]
 
 

@@ -55,7 +55,7 @@ def test_records_keep_their_own_table(cli):
     assert tree("out") == {"a.tsv": "\ufeffid\tt\tt_tagged\n7\tGo\tGo/VB\n"}
 
 
-@pytest.mark.parametrize("output", ["in/tagged/", "in/all.conllu"])
+@pytest.mark.parametrize("output", ["in/tagged/", "in/all.conllu", "in/all.txt"])
 def test_an_output_inside_the_input_is_not_read_on_the_next_run(cli, output):
     assert cli(f"tag in -o {output}", TEXTS) == (0, "", "")
     first = tree("in")
@@ -125,3 +125,34 @@ def test_a_folder_leaves_out_the_file_that_the_shell_has_just_made_in_it(cli, mo
         patch.setattr(sys, "stdout", out)
         assert cli("tag in").status == 0
     assert Path("in/z.txt").read_text() == expected
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("bad", [b"caf\xe9", b"Fine.\n\n" * 20_000 + b"caf\xe9"], ids=len)
+def test_a_bad_file_costs_none_of_those_before_it(cli, threads, bad):
+    cli("tags NN", TEXTS)
+    Path("in/sub/z.txt").write_bytes(bad)
+    Path("in/sub/y.txt").write_text("Go.")
+    status, _, said = cli(f"tag in -o out/ --threads {threads}")
+    assert status == 1 and "z.txt" in said
+    assert list(tree("out")) == ["a.txt", "sub/b.txt", "sub/empty.txt", "sub/y.txt"]
+
+
+@pytest.mark.parametrize("flags", [f"--to {to}" for to in ("conllu", "cwb", "csv", "xml", "html")])
+@pytest.mark.parametrize("inputs", ["{0}/in", "{0}/in/a.txt", "{0}/in/a.txt in/sub/../sub"])
+def test_no_output_shows_where_the_inputs_lie(cli, tmp_path, inputs, flags):
+    inputs = inputs.format(tmp_path)
+    out = cli(f"tag {inputs} {flags}", TEXTS).out + cli(f"find [] {inputs} --to csv").out
+    assert "a.txt" in out and "in/" not in out and tmp_path.name not in out
+    assert ("sub/b.txt" in out) != inputs.endswith("a.txt")
+
+
+def test_all_the_prose_in_a_folder_is_read(cli):
+    names = ["a.txt", "b.md", "c", "d.2019", "e.RST", "f.pos"]
+    others = {"in/README.md": "No", "in/run.py": "import os"}
+    cli(
+        "tags NN", {f"in/{name}": "Go/VB" if "pos" in name else "We go." for name in names} | others
+    )
+    Path("in/song.mp3").write_bytes(b"ID3\0\0\xff\xfb\0" * 9)
+    with pytest.warns(UserWarning, match="skipped (notes: README.md|files .*: run.py, song.mp3)$"):
+        assert [sentence.document for sentence in wordclass.read("in")] == names

@@ -32,8 +32,8 @@ def test_markup_is_prose_for_other_outputs(cli):
     wanted = "Boats/NNS sink/VBP ./.\n"
     assert cli("tag in/a.xml --to slash", FILES).out == cli("tag c.html").out == wanted
     out = cli("tag in --to conllu").out
-    assert "# newdoc id = in/a.xml\n" in out and "# newdoc id = in/b.xml\n" in out
-    assert [sentence.document for sentence in wordclass.read("in")] == ["in/a.xml", "in/b.xml"]
+    assert "# newdoc id = a.xml\n" in out and "# newdoc id = b.xml\n" in out
+    assert [sentence.document for sentence in wordclass.read("in")] == ["a.xml", "b.xml"]
 
 
 @pytest.mark.parametrize("files", ["in", "in/a.xml c.html", "c.html in/a.xml"])
@@ -49,14 +49,23 @@ def test_nothing_is_half_written(cli):
     assert {path.name: path.read_text() for path in Path().iterdir()} == files
 
 
-def test_vert_is_cwb_and_vrt_gets_a_hint(cli):
+def test_vert_and_vrt_are_cwb(cli):
     assert cli("tag r.jsonl --field title -o a.vert", FILES) == (0, "", "")
     text = ElementTree.parse("a.vert").getroot()
     assert (text.get("id"), text.get("my_name")) == ("7", 'a"<b>')
     assert text.find("p/s").text.split()[:2] == ["Go", "VB"]
-    status, _, err = cli("convert a.vert -o a.vrt")
-    assert not status and "--to cwb" in err and Path("a.vrt").read_text() == "Go\tVB\n\n"
-    assert not cli("convert a.vert -o a.vrt --to vertical").err
+    assert cli("tag r.jsonl --field title -o a.vrt") == (0, "", "")
+    assert Path("a.vrt").read_text() == Path("a.vert").read_text()
+
+
+@pytest.mark.parametrize("flags", ["", "--to vertical", "--to cwb"])
+@pytest.mark.parametrize("inputs", ["a.pos", "a.pos b.pos"])
+def test_a_vrt_is_read_back_whether_it_is_plain_or_not(cli, flags, inputs):
+    words = ["&amp;", "AT&T", "<", '"a"', "#", "&lt;"]
+    text = " ".join(f"{word}/NN" for word in words)
+    assert cli(f"convert {inputs} {flags} -o a.vrt.gz", {"a.pos": text, "b.pos": text}).status == 0
+    assert cli("convert a.vrt.gz -o a.vrt.gz").status == 0
+    assert [s.words for s in wordclass.read("a.vrt.gz")] == [words] * len(inputs.split())
 
 
 def test_every_field_is_tagged(cli):

@@ -43,7 +43,9 @@ def test_formats_and_tag_sets(cli, flags, text, expected):
 )
 def test_tagging_a_corpus_changes_only_its_tags(cli, name, layout):
     layout = layout.replace("|", "\t")
-    assert cli(f"tag {name} -o {name}", {name: layout.format(*"XXXX")}) == (0, "", "")
+    columns = "xpos" if name == "a.vrt" else "upos,xpos"
+    command = f"tag {name} -o {name} --columns {columns}"
+    assert cli(command, {name: layout.format(*"XXXX")}) == (0, "", "")
     assert Path(name).read_text() == layout.format("PRP", "VBD", "PRON", "VERB")
 
 
@@ -77,8 +79,8 @@ def test_each_file_of_a_folder_is_a_document(cli):
     files = {"in/a.txt": "No full stop", "in/b.txt": "", "in/c.txt": "here"}
     comments = [line for line in cli("tag in --to conllu", files).out.split("\n") if "#" in line]
     assert comments == [
-        *("# newdoc id = in/a.txt", "# newpar", "# sent_id = 1", "# text = No full stop"),
-        *("# newdoc id = in/c.txt", "# newpar", "# sent_id = 2", "# text = here"),
+        *("# newdoc id = a.txt", "# newpar", "# sent_id = 1", "# text = No full stop"),
+        *("# newdoc id = c.txt", "# newpar", "# sent_id = 2", "# text = here"),
     ]
 
 

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import re
 
 import pytest
 
@@ -97,7 +98,9 @@ def test_a_folder_gives_its_corpora_in_order_as_documents(tmp_path, saved, writt
     assert written(sentences, "conllu").count("# newdoc id = ") == 2
     assert written(sentences, "vertical").count("</doc>\n") == 2
     for format in ("jsonl", "csv"):
-        assert written(sentences, format).count(f"{tmp_path.as_posix()}/in/") == 2
+        assert re.findall(
+            r'^(?:{"document": ")?([\w/]+.pos)', written(sentences, format), re.M
+        ) == ["a.pos", "b/2.pos"]
 
 
 @pytest.mark.parametrize(

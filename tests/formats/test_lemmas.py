@@ -61,8 +61,8 @@ def test_columns_have_one_order(tmp_path):
 
 
 def test_columns_choose_what_is_written(tmp_path):
-    assert written(tmp_path, "a.vrt").startswith("Geese\tNNS\nflew")
-    assert written(tmp_path, "a.vrt", columns=["Lemmas", "upos"]).startswith("Geese\tgoose\tNOUN\n")
+    assert written(tmp_path, "a.tsv").startswith("Geese\tNNS\nflew")
+    assert written(tmp_path, "a.tsv", columns=["Lemmas", "upos"]).startswith("Geese\tgoose\tNOUN\n")
     assert "1\tGeese\tgoose\t_\t_\t_\t" in written(tmp_path, "a.conllu", columns="lemma")
     assert written(tmp_path, "a.pos", columns="upos").startswith("Geese/NOUN ")
     with pytest.raises(wordclass.Error, match="slash has room for one tag"):

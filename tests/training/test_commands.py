@@ -53,10 +53,12 @@ def test_ctrl_c_keeps_the_old_model_and_the_same_command_resumes(cli, tmp_path, 
         save(*arguments)
         raise KeyboardInterrupt
 
+    wordclass.load().save(tmp_path / "model")
+    old = (tmp_path / "model").read_bytes()
     with monkeypatch.context() as patched:
         patched.setattr(loop.checkpoints, "save", save_and_stop)
-        assert cli(command, {"model": "old"}).status == 130
-    assert (tmp_path / "model").read_text() == "old"
+        assert cli(command).status == 130
+    assert (tmp_path / "model").read_bytes() == old
     status, _, err = cli(command)
     assert (status, names(tmp_path)) == (0, {"model"})
     assert "Resuming" in err
@@ -123,3 +125,15 @@ def test_info_names_the_bundled_teacher_and_gives_its_credits_once(cli):
     shown = cli("info").out
     assert "model_labelled_words" in shown
     assert shown.count("## Licence and sources") == 1
+
+
+def test_a_full_disk_gets_one_message(cli, tmp_path):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))
+    try:
+        status, _, err = cli(f"train train.conllu --dev dev.conllu -o model -q {QUICK}")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (status, names(tmp_path)) == (1, set())
+    assert "model.checkpoint: cannot be written: File too large" in err.splitlines()[-1]

@@ -103,10 +103,7 @@ def run(arguments: Namespace) -> None:
         for name in ("files", "dev", "finish_on", "exclude")
     }
     files["text"] = expand(arguments.text, arguments.text_format)
-    inputs = [path for paths in files.values() for path in paths]
-    training_options.check_output(
-        arguments.output, [*inputs, arguments.config, arguments.about, arguments.dictionary]
-    )
+    training_options.check_output(arguments, (path for own in files.values() for path in own))
     given: dict[str, Any] = vars(arguments) | files
     given |= {
         "reading": reading,

@@ -7,10 +7,11 @@ from wordclass.cli import options
 from wordclass.errors import InputError
 from wordclass.evaluation.evaluating import evaluate
 from wordclass.formats import expand, read_corpus
-from wordclass.formats.catalogue import TAGGED, format_of
-from wordclass.formats.destinations import check_apart
+from wordclass.formats.catalogue import TAGGED, format_in
 from wordclass.models import locate
-from wordclass.plumbing.files import check_writable, replacing
+from wordclass.plumbing.contents import REPORT, SCRAP
+from wordclass.plumbing.files import replacing
+from wordclass.plumbing.guard import check_outputs
 from wordclass.results.tagsets import TAGSETS
 
 
@@ -52,12 +53,11 @@ def run(arguments: Namespace) -> None:
     if predicted and (arguments.model != "en" or arguments.lexicon):
         raise InputError("--predicted takes the place of a model: drop it, or -m and --lexicon")
     if arguments.html:
-        check_writable(arguments.html)
         read = [*expand(arguments.gold, arguments.format), predicted, arguments.lexicon]
-        check_apart([arguments.html], [*read, locate(arguments.model)])
+        check_outputs([arguments.html], [*read, locate(arguments.model)], (REPORT, SCRAP))
     output = None
     if predicted:
-        format = arguments.predicted_from or format_of(predicted) or arguments.format
+        format = arguments.predicted_from or format_in(predicted) or arguments.format
         if not format:
             raise InputError(f"{predicted}: no extension names its format. Give --predicted-from")
         output = read_corpus(predicted, **reading | {"format": format})

@@ -18,6 +18,8 @@ from wordclass.formats.catalogue import extension_of, format_of, is_tsv
 from wordclass.formats.reading import inputs
 from wordclass.formats.streams import STANDARD, writing
 from wordclass.models import locate
+from wordclass.plumbing.contents import REPORT, RESULTS, SCRAP
+from wordclass.plumbing.guard import check_outputs, status_of
 from wordclass.plumbing.scheduling import check_threads
 from wordclass.search import reports
 from wordclass.search.files import Found, Search, columns_listed
@@ -94,11 +96,12 @@ def run(arguments: Namespace) -> None:
     format = _format(output, arguments.to)
     check_threads(arguments.threads)
     source_format, reading = options.reading_files(arguments)
-    written = destinations.status_of(output, sys.stdout)
+    written = status_of(output, sys.stdout)
     given = arguments.files or [STANDARD]
     files = inputs(given, source_format, reading, True, output=written, mixed=True)
     read = [source.path for source, _, _ in files]
-    destinations.check_apart([output], [*read, locate(arguments.model), arguments.lexicon])
+    read += [locate(arguments.model), arguments.lexicon]
+    check_outputs([output], read, (RESULTS, REPORT, SCRAP))
     jobs = search.through(pipeline_of(options.tagger(arguments)), files, reading, arguments.threads)
     options.prompt(arguments, files[0][1])
     names = [source.document or STANDARD for source, _, _ in files]

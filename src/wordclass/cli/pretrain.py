@@ -6,6 +6,8 @@ from typing import Any
 
 from wordclass.cli import options, training_options
 from wordclass.formats import expand
+from wordclass.plumbing.contents import VECTORS
+from wordclass.plumbing.guard import check_outputs
 from wordclass.text import TOKENIZERS
 from wordclass.training.pretraining.job import EPOCHS, OBJECTIVES, Pretraining
 
@@ -53,7 +55,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     texts = expand(arguments.files, arguments.format, assume_text=True)
-    training_options.check_output(arguments.output, texts)
+    check_outputs([arguments.output], texts, (VECTORS,))
     given: dict[str, Any] = vars(arguments) | {"texts": texts, "progress": not arguments.quiet}
     job = Pretraining(**{about.name: given[about.name] for about in fields(Pretraining)})
     job.write(arguments.output)

@@ -40,9 +40,7 @@ def run(arguments: Namespace) -> None:
         expand(part or (), arguments.format) for part in (arguments.files, arguments.dev)
     )
     text = expand(arguments.text or (), "paragraphs")
-    inputs = [*corpus, *dev, *text, arguments.vectors, arguments.config, arguments.about]
-    inputs.append(arguments.dictionary)
-    training_options.check_output(arguments.output, inputs)
+    training_options.check_output(arguments, [*corpus, *dev, *text])
     checkpoint = as_path(arguments.checkpoint or f"{arguments.output}.checkpoint")
     passed = ("preset", "config", "columns", "vectors", "init", "tokenizer", "seed", "device")
     tagger = train(

@@ -10,8 +10,10 @@ from typing import Any
 from wordclass.cli import options
 from wordclass.errors import InputError
 from wordclass.formats import read_pieces
-from wordclass.formats.destinations import check_apart
-from wordclass.plumbing.files import PathLike, check_writable
+from wordclass.models import locate
+from wordclass.plumbing.contents import CHECKPOINT, MODEL
+from wordclass.plumbing.files import PathLike
+from wordclass.plumbing.guard import check_outputs
 from wordclass.training.settings import Settings
 from wordclass.training.splitting.splitter import CHOICES
 
@@ -103,7 +105,8 @@ def about(arguments: Namespace) -> str | None:
     return text or None
 
 
-def check_output(output: str, inputs: Iterable[PathLike | None]) -> None:
-    """Before the long work: the output can be written, and is not one of the inputs."""
-    check_writable(output)
-    check_apart([output], inputs)
+def check_output(arguments: Namespace, read: Iterable[PathLike | None]) -> None:
+    """Before the long work: the model takes the place of nothing but an earlier one."""
+    named = [arguments.config, arguments.about, arguments.dictionary]
+    models = filter(None, [arguments.init, getattr(arguments, "vectors", None)])
+    check_outputs([arguments.output], [*read, *named, *map(locate, models)], (MODEL, CHECKPOINT))

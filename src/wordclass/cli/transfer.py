@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import warnings
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 
 from wordclass.cli import harmless, options
 from wordclass.errors import InputError
-from wordclass.formats import destinations
+from wordclass.formats import destinations, overwriting
 from wordclass.formats.catalogue import (
     TAGGED,
     WRITABLE,
@@ -30,13 +29,9 @@ from wordclass.formats.slash import has_room
 from wordclass.formats.streams import STANDARD, writing
 from wordclass.formats.writer import Writer, checked
 from wordclass.plumbing.files import PathLike, make_folder
+from wordclass.plumbing.guard import status_of
 from wordclass.results.columns import columns_named
 from wordclass.tagging.pipeline import Pipeline
-
-_VRT_HINT = (
-    "written as plain vertical text. For the Corpus Workbench or Sketch Engine, give --to cwb; "
-    "--to vertical silences this"
-)
 
 
 class Transfer:
@@ -56,38 +51,51 @@ class Transfer:
         )
         self.output, given = arguments.output, arguments.files or [STANDARD]
         self.on_terminal = self.output == STANDARD and sys.stdout.isatty()
-        written = destinations.status_of(self.output, sys.stdout)
+        written = status_of(self.output, sys.stdout)
         apart = destinations.is_folder(self.output)
         self.inputs = inputs(given, format, self.reading, True, output=written, mixed=apart)
         paths = [source.path for source, _, _ in self.inputs]
         self.targets: list[Path] = []  # in a folder, one for each input
         if apart:
             self.formats = [arguments.to or _default({own}, columns) for _, own, _ in self.inputs]
-            self.targets = destinations.mirrored(self.output, given, self.inputs, self.formats)
-            destinations.check_apart(self.targets, [*paths, *also_read])
+            self.targets = destinations.mirrored(self.output, self.inputs, self.formats)
+            overwriting.check_folder(
+                self.output,
+                self.targets,
+                self.formats,
+                self.inputs,
+                also_read,
+                self.reading,
+                self.writing,
+            )
             return
         # As vertical, records would lose their other fields.
         is_table = is_tsv(self.output) and arguments.field is not None
         asked = arguments.to or ("csv" if is_table else format_of(self.output))
+        kinds = {(extension_of(source.path), own) for source, own, _ in self.inputs}
+        if (
+            not arguments.to
+            and kinds == {(extension_of(self.output), "vertical")}
+            and asked == "cwb"
+        ):
+            asked = "vertical"  # a plain .vrt keeps its header, its markup and its other columns
         own = output_format(
             self.output, asked or _default({own for _, own, _ in self.inputs}, columns)
         )
         if not asked:
             check_unpromised(self.output, own, paths)
-        is_new = any(read_as != own for _, read_as, _ in self.inputs)
-        if is_new and not arguments.to and extension_of(self.output) == ".vrt":
-            warnings.warn(f"{self.output}: {_VRT_HINT}", stacklevel=1)
         self.formats = [own] * len(paths)
-        # A named output is replaced only at the end, so a file can be tagged in place, and a
-        # corpus added to. But among several texts, it is lost, or else an earlier run's result.
-        if self.output != STANDARD:
-            paths = [one.path for one, own, _ in self.inputs if paths[1:] and own not in TAGGED]
-        destinations.check_apart([self.output], [*paths, *also_read])
+        self._in_place = overwriting.check_file(
+            self.output, own, self.inputs, also_read, self.reading, self.writing
+        )
 
     def run(self, pipeline: Pipeline, threads: int = 1, aligned: bool = False) -> None:
         if self.targets:
             self._run_apart(pipeline, threads)
             return
+        if self._in_place:
+            predicted = pipeline.predictor.columns if pipeline.predictor else ()
+            overwriting.check_columns(self._in_place, predicted, self.reading, self.writing)
         if self.formats[0] == "parquet" and self.on_terminal and not aligned:
             raise InputError("Parquet is not for a terminal. Give -o a file, or --to jsonl")
         writer = writer_for(self.formats[0], options_for(self.output, self.writing))

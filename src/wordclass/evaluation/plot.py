@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 from wordclass.errors import InputError, MissingExtraError
 from wordclass.evaluation.figures import Row
 from wordclass.evaluation.report import title
-from wordclass.plumbing.files import PathLike, as_path, check_writable, replacing
+from wordclass.plumbing.contents import PLOT
+from wordclass.plumbing.files import PathLike, as_path, replacing
+from wordclass.plumbing.guard import check_outputs
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -20,7 +22,7 @@ _COLOURS = 10  # in matplotlib's cycle; with the markers, 70 models look differe
 def check_drawable(path: PathLike) -> None:
     if as_path(path).suffix.lower() not in _FORMATS:
         raise InputError(f"{path}: a plot's name must end in one of {', '.join(_FORMATS)}")
-    check_writable(path)
+    check_outputs([path], (), (PLOT,))
     try:
         import matplotlib  # noqa: F401
     except ImportError:

@@ -16,10 +16,12 @@ from wordclass.errors import ArgumentTypeError, FileAccessError, InputError
 from wordclass.evaluation.comparison import Comparison, Difference
 from wordclass.evaluation.figures import Row
 from wordclass.evaluation.statistics import interval_and_p, resampled_accuracies
-from wordclass.evaluation.trials import Keywords, Trials
+from wordclass.evaluation.trials import Keywords, Trials, kept_name
 from wordclass.formats.reading import Corpus, read_corpus
-from wordclass.models import installed, is_language
-from wordclass.plumbing.files import PathLike, as_path, check_writable
+from wordclass.models import installed, is_language, locate
+from wordclass.plumbing.contents import MODEL
+from wordclass.plumbing.files import PathLike, as_path
+from wordclass.plumbing.guard import check_outputs
 from wordclass.results.views import Sentence
 from wordclass.tagger import Tagger, load, model_of
 from wordclass.training import overlap
@@ -67,6 +69,8 @@ def compare(
     trains = any(isinstance(model, dict) for model in entrants.values())
     if not trains and (unused := [*settings, *["shares"] * bool(shares), *["keep"] * bool(keep)]):
         raise InputError(f"{unused[0]} is for training, but all these models are trained already")
+    runs = [(seed, 1.0) for seed in range(1, seeds + 1)] + [(1, own) for own in {*shares} - {1}]
+    folder = None if keep is None else _folder(keep, entrants, runs)
     training, tuning, scored = (
         None if part is None else list(filter(None, read_corpus(part, format, **reading)))
         for part in (corpus, dev, test)
@@ -88,7 +92,7 @@ def compare(
         notes += [f"{parts.note}."] * bool(parts.note)
     scored = _new_to_all(entrants.values(), scored, notes)
     column = _main_column(column, entrants.values(), training, scored)
-    trials = Trials(training, tuning, scored, column, _folder(keep), progress)
+    trials = Trials(training, tuning, scored, column, folder, progress)
     results = [
         trials.loaded(name, model)
         if isinstance(model, Tagger)
@@ -212,15 +216,30 @@ def _main_column(
     return wanted or shared[0]
 
 
-def _folder(keep: PathLike | None) -> Path | None:
-    if keep is None:
-        return None
+def _folder(
+    keep: PathLike, entrants: Mapping[str, Tagger | Keywords], runs: list[tuple[int, float]]
+) -> Path:
+    """Where the trained models go, if none takes the place of a model that is needed."""
+    folder, read = as_path(keep), list[PathLike | None]()
+    kept: dict[Path, str] = {}
+    for name, model in entrants.items():
+        sources = (
+            [model] if isinstance(model, Tagger) else [model.get("init"), model.get("vectors")]
+        )
+        read += [
+            model_of(own).path if isinstance(own, Tagger) else locate(own) for own in sources if own
+        ]
+        for run in runs if isinstance(model, dict) else ():
+            if kept.setdefault(path := folder / kept_name(name, *run), name) != name:
+                raise InputError(
+                    f"{kept[path]} and {name} would both be kept as {path}. Rename one"
+                )
     try:
-        as_path(keep).mkdir(parents=True, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise FileAccessError(f"{keep}: cannot be made a folder: {error.strerror}") from None
-    check_writable(as_path(keep) / "model.safetensors")
-    return as_path(keep)
+    check_outputs(list(kept), read, (MODEL,))
+    return folder
 
 
 def _differences(

@@ -40,6 +40,11 @@ class _Run:
     history: list[dict[str, Any]] = field(default_factory=list)
 
 
+def kept_name(name: str, seed: int, share: float = 1) -> str:
+    stem = re.sub(r"[^\w.=+-]+", "-", name) + f"-seed{seed}" + f"-{share:g}" * (share < 1)
+    return f"{stem}.safetensors"
+
+
 class Trials:
     """What every model is trained and scored on. It holds one trained model at a time."""
 
@@ -82,8 +87,7 @@ class Trials:
         tagger = train(part, dev=self._dev, seed=seed, progress=self._progress, **keywords)
         seconds = time.perf_counter() - started
         if self._folder:
-            stem = re.sub(r"[^\w.=+-]+", "-", name) + f"-seed{seed}" + f"-{share:g}" * (share < 1)
-            tagger.save(self._folder / f"{stem}.safetensors")
+            tagger.save(self._folder / kept_name(name, seed, share))
         run = self._run(tagger)
         run.seconds = seconds
         self._say(f"{label}: {self._column.upper()} {self._accuracy(run):.2f}")

@@ -1,10 +1,12 @@
 """The formats' names, and the files that hold them."""
 
+import re
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
-from wordclass.errors import InputError
-from wordclass.formats.streams import COMPRESSIONS, STANDARD
+from wordclass.errors import Error, InputError
+from wordclass.formats.streams import COMPRESSIONS, STANDARD, Input
 from wordclass.plumbing import files
 from wordclass.plumbing.files import PathLike
 
@@ -25,7 +27,6 @@ _EXTENSIONS = {
     ".ptb": "penn",
     ".pos": "slash",
     ".tsv": "vertical",
-    ".vrt": "vertical",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".csv": "csv",
@@ -35,6 +36,7 @@ _EXTENSIONS = {
     ".xml": "xml",
     ".tei": "xml",
     ".vert": "cwb",
+    ".vrt": "cwb",
     ".parquet": "parquet",
 }
 # These name no one format, but surely not prose.
@@ -46,6 +48,8 @@ NOT_TEXT = (
 )
 # An output with one of these would be taken for something that we write only if asked, or never.
 _PROMISING = (*_NOT_PROSE, ".yaml", ".yml", ".toml", ".doc", ".db", ".tab")
+_CWB = re.compile(r"\s*(?>(<.*\n\s*)*?<(text|doc)\b.*\n\s*)(<.*\n\s*)*?<s[\s>]")
+_ONLY_VERTICAL = re.compile(r"(?m)^(# [^\t\n]*$|[^<\t\n]*&(?!#?\w*(;|\Z)))")  # a comment, a bare &
 
 
 def module_of(format: str) -> Any:
@@ -62,6 +66,17 @@ def extension_of(path: PathLike) -> str:
 def format_of(path: PathLike) -> str | None:
     """The format that a file's extension names, under any compression suffix."""
     return _EXTENSIONS.get(extension_of(path))
+
+
+def format_in(path: PathLike) -> str | None:
+    """`format_of` a file to read. A .vrt may be plain vertical text, which has no escapes."""
+    if extension_of(path) != ".vrt":
+        return format_of(path)
+    head = ""
+    with suppress(Error):  # which reading it will report
+        if files.as_path(path).is_file():  # a pipe can be read only once
+            head = next(Input(path).blocks()).decode("utf-8-sig", "replace")
+    return "cwb" if _CWB.match(head) and not _ONLY_VERTICAL.search(head) else "vertical"
 
 
 def extension_for(format: str) -> str:
@@ -85,7 +100,7 @@ def _check_is_text(path: PathLike, mend: str) -> None:
 
 def input_format(path: PathLike, format: str | None, *, assume_text: bool = False) -> str:
     _check_is_text(path, "Unpack it, or save it as CSV or text")
-    format = format or format_of(path)
+    format = format or format_in(path)
     if format is None and assume_text and extension_of(path) not in _NOT_PROSE:
         return "text"
     if format is None:

@@ -11,6 +11,7 @@ from typing import Any
 from wordclass.errors import InputError
 from wordclass.formats.catalogue import (
     NOT_TEXT,
+    RAW,
     READABLE,
     SIDE_FILES,
     TAGGED,
@@ -19,12 +20,15 @@ from wordclass.formats.catalogue import (
 )
 from wordclass.formats.streams import STANDARD
 from wordclass.plumbing import files
+from wordclass.plumbing.contents import CORPUS, RESULTS, SCRAP, TABLE, TEXT, contents_of
 from wordclass.plumbing.files import PathLike
 
 _ABOUT_A_CORPUS = re.compile(
-    r"(?i:readme|licen[sc]e)(\.[^.]*)?|CONTENTS|COPYING|CHANGELOG|(?i:citation\.(bib|cff))"
+    r"(?i:readme|licen[sc]e)(\.[^.]*)?|CONTENTS|COPYING|(?i:citation\.(bib|cff))"
+    r"|(CHANGELOG|CONTRIBUTING)(\.md)?|Makefile"
 )
 _NLTKS_INDEX = "cats.txt"  # of the categories of a corpus whose files have no extension
+_PROSE = (".txt", ".text", ".md", ".markdown", ".rst")
 
 
 def _entries(folder: Path, output: os.stat_result | None) -> Iterator[Path]:
@@ -49,12 +53,13 @@ def _without(folder: Path, paths: list[Path], skipped: list[Path], kind: str) ->
     return [path for path in paths if path not in unwanted]
 
 
-def _earlier_output(found: list[Path], output: os.stat_result | None) -> list[Path]:
+def _earlier_output(found: list[Path], output: os.stat_result | None, is_raw: bool) -> list[Path]:
     """The output, if it is among the others and surely not one of their kind."""
     own = [path for path in found if files.is_same(path, output)] if found[1:] else []
     for path in own:
         alike = [other for other in found if extension_of(other) == extension_of(path)]
-        if path.is_file() and path.stat().st_size and alike[1:]:
+        kind = contents_of(path) if path.is_file() and alike[1:] else None
+        if kind and not (is_raw and not format_of(path) and kind in (CORPUS, RESULTS)):
             raise InputError(
                 f"{path} is the output, and one of its folder's inputs. Write outside the folder, "
                 "or delete it first if an earlier run left it"
@@ -62,11 +67,28 @@ def _earlier_output(found: list[Path], output: os.stat_result | None) -> list[Pa
     return own
 
 
+def _is_prose(path: Path) -> bool:
+    """What follows the dot in "speech.2019" or "Mr. Smith" is no extension."""
+    extension = extension_of(path)
+    if extension in _PROSE or extension in NOT_TEXT or extension[1:].isalpha():
+        return extension in _PROSE
+    return contents_of(path) in (None, TEXT, SCRAP, TABLE)
+
+
+def _fits(path: Path, wanted: tuple[str, ...]) -> bool:
+    if extension_of(path) == ".vrt":
+        return "vertical" in wanted or "cwb" in wanted
+    return format_of(path) in wanted or (
+        extension_of(path) == ".txt" and not {*wanted} <= {*TAGGED}
+    )
+
+
 def _files_in(
     folder: Path, wanted: tuple[str, ...], output: os.stat_result | None, mixed: bool
 ) -> list[Path]:
     found = list(_entries(folder, output))
-    found = _without(folder, found, _earlier_output(found, output), "the output")
+    is_raw = bool({*wanted} & {*RAW, "words"})
+    found = _without(folder, found, _earlier_output(found, output, is_raw), "the output")
     # A broken link stays, to be reported if it is wanted.
     special = [path for path in found if not path.is_file() and os.path.exists(path)]  # noqa: PTH110
     if not (found := _without(folder, found, special, "links to folders, pipes and devices")):
@@ -77,13 +99,15 @@ def _files_in(
     if [path.name for path in texts] == [_NLTKS_INDEX] and "" in extensions.values():
         notes += texts
     data = _without(folder, found, notes, "notes") if len(notes) < len(found) else found
-    prose = ".txt" if set(wanted) - set(TAGGED) else None
-    others = [p for p in data if format_of(p) not in wanted and extension_of(p) != prose]
-    side = {path for path in data if format_of(path) in SIDE_FILES}.union(others)
+    others = [path for path in data if not _fits(path, wanted)]
+    side = {p for p in data if format_of(p) in SIDE_FILES and extension_of(p) != ".vrt"}
+    side.update(others)
     if len(side) < len(data) and wanted[1:] and not mixed:
         others = sorted(side)
     if len(others) == len(data):
         others = [path for path in data if extension_of(path) in NOT_TEXT]
+    elif is_raw:
+        others = [path for path in others if not _is_prose(path)]
     return _without(folder, data, others * (others != data), "files with other extensions")
 
 

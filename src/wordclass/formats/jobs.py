@@ -57,11 +57,11 @@ def by_file(
     threads: int = 1,
     choose: Chooser | None = None,
 ) -> Iterator[tuple[int, R]]:
-    """Like `through`, with the number of each job's file. A file with no words has no job."""
+    """Like `through`, with the number of each job's file. An empty job parts the files."""
     jobs = (
         job and (number, job)
         for number, file in enumerate(files)
-        for job in _jobs(pipeline, options, file, choose)
+        for job in chain([list] * bool(number), _jobs(pipeline, options, file, choose))
     )
     return in_order(lambda job: (job[0], finish(job[0], job[1]())), jobs, threads)
 

@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import replace
+from itertools import chain, islice
 
 from wordclass.errors import ArgumentTypeError
-from wordclass.formats.catalogue import extension_of, is_tsv, module_of, output_format
+from wordclass.formats.catalogue import extension_of, format_in, is_tsv, module_of, output_format
+from wordclass.formats.columns import Table
 from wordclass.formats.notes import notes_of
 from wordclass.formats.options import Writing
+from wordclass.formats.overwriting import check_written
 from wordclass.formats.reading import as_sentence
 from wordclass.formats.streams import writing
 from wordclass.formats.writer import Writer
-from wordclass.plumbing.files import PathLike
+from wordclass.plumbing.files import PathLike, as_path
 from wordclass.results.columns import columns_named
 from wordclass.results.storage import origin_of, set_source
 from wordclass.results.views import Document, Sentence
@@ -38,6 +41,15 @@ def _with_openings(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
             set_source(sentence := copy(sentence), replace(notes, origin=sentence.document))
         current = origin
         yield sentence
+
+
+def _stays_plain(first: Sentence, path: PathLike) -> bool:
+    """From one plain .vrt to another, the header, the markup and the other columns are kept."""
+    notes = notes_of(first)
+    if extension_of(path) != ".vrt" or not isinstance(notes, Table):
+        return False
+    in_place = as_path(path).is_file() and format_in(path) == "vertical"
+    return notes.layout.format == "vertical" and (in_place or ".vrt" in str(first.document).lower())
 
 
 def write(
@@ -71,7 +83,12 @@ def write(
     options = Writing(
         tagset=tagset, columns=chosen, separator=separator, formula_guard=formula_guard
     )
-    writer = writer_for(output_format(path, format), options_for(path, options))
-    pieces = writer.encoded(_with_openings(map(as_sentence, sentences)))
+    own, items = output_format(path, format), map(as_sentence, sentences)
+    first = list(islice(items, 1))
+    if not format and first and _stays_plain(first[0], path):
+        own = "vertical"
+    check_written(path, own, first)
+    writer = writer_for(own, options_for(path, options))
+    pieces = writer.encoded(_with_openings(chain(first, items)))
     with writing(path) as stream:
         stream.writelines(pieces)

@@ -17,7 +17,7 @@ from wordclass.formats.jobs import File, sentences_in, splitting, through
 from wordclass.formats.notes import annotate
 from wordclass.formats.options import Reading
 from wordclass.formats.streams import Input
-from wordclass.plumbing.files import PathLike
+from wordclass.plumbing.files import PathLike, names_below
 from wordclass.results.columns import COLUMNS
 from wordclass.results.storage import fitted, sentence_from, set_document, spacing_of
 from wordclass.results.views import Sentence
@@ -42,6 +42,7 @@ def inputs(
 ) -> list[File]:
     """Each file, not yet opened, with its format and, where there are several, its name."""
     prose = assume_text and options.field is None
+    given = list(listed(given))
     paths = expand(given, format, assume_text=prose, output=output, mixed=mixed)
 
     def format_of(path: PathLike) -> str:
@@ -49,7 +50,8 @@ def inputs(
         is_table = own == "vertical" and not format and options.field is not None
         return "csv" if is_table else own  # records in a .tsv file
 
-    sources = [Input(path, options.encoding) for path in paths]
+    names = zip(paths, names_below(given, paths), strict=True)
+    sources = [Input(path, options.encoding, name) for path, name in names]
     return [(own, format_of(own.path), own.document if paths[1:] else None) for own in sources]
 
 
@@ -59,10 +61,10 @@ def _read_files(
     """Finds the files and their formats now, and reads them on demand."""
     format, options = about_fields(format, options)
     files = inputs(given, format, options, assume_text)
-    return chain.from_iterable(_sentences(file, options) for file in files)
+    return chain.from_iterable(sentences_of(file, options) for file in files)
 
 
-def _sentences(file: File, options: Reading) -> Iterator[Sentence]:
+def sentences_of(file: File, options: Reading) -> Iterator[Sentence]:
     source, format, origin = file
     if options.field is None and format not in (*RAW, *MARKUP):
         yield from sentences_in(source, format, options, origin)

@@ -16,12 +16,12 @@ from typing import IO, Any, TypeVar
 from wordclass.errors import Error, InputError
 from wordclass.formats.decoding import decoded
 from wordclass.plumbing import files
+from wordclass.plumbing.files import STANDARD as STANDARD
 from wordclass.plumbing.files import PathLike
 
 T = TypeVar("T")
 Line = tuple[int, str]  # its number, and its text without the line end
 
-STANDARD = "-"  # as a path: standard input or output
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 LONGEST_LINE = 10_000_000  # characters, of a line or a record that must be held whole
 LONGEST_SENTENCE = 100_000  # words or lines, in a corpus that is already split
@@ -58,8 +58,11 @@ def _with_ends(text: str) -> list[str]:
 class Input:
     """One file, or standard input, to be read once. Every kind of line end becomes "\\n"."""
 
-    def __init__(self, path: PathLike, encoding: str | None = None) -> None:
+    def __init__(
+        self, path: PathLike, encoding: str | None = None, below: Path | None = None
+    ) -> None:
         self.path = path
+        self.below = below or Path(Path(path).name)  # its path from the inputs' common folder
         self.name = "standard input" if str(path) == STANDARD else str(path)
         self.encoding = encoding
         self._pipe: IO[bytes] | None = None
@@ -68,8 +71,8 @@ class Input:
     @property
     def document(self) -> str | None:
         """The name of the document that the file is, with the same slashes on any system."""
-        name = Path(self.path).as_posix()
-        return None if name == STANDARD else name.encode(errors="replace").decode()
+        name = self.below.as_posix()
+        return None if str(self.path) == STANDARD else name.encode(errors="replace").decode()
 
     def error(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {problem}")

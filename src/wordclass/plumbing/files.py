@@ -1,13 +1,15 @@
 """Paths that users give: clear errors for them, and output that appears only once it is whole."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
 
 from wordclass.errors import ArgumentTypeError, Error, FileAccessError, InputError, MissingFileError
 
 PathLike = str | os.PathLike[str]
+STANDARD = "-"  # as a path: standard input or output
 
 
 def as_path(path: PathLike) -> Path:
@@ -19,6 +21,21 @@ def as_path(path: PathLike) -> Path:
     if "\0" in name:
         raise InputError(f"{name!r} cannot be a path: it has a NUL character")
     return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own refuses "~draft.txt")
+
+
+def names_below(given: Iterable[PathLike], paths: Iterable[PathLike]) -> list[Path]:
+    """Each of `paths`, from the folder that all that was `given` has in common."""
+
+    def absolute(path: PathLike) -> Path:
+        return Path(os.path.abspath(as_path(path)))  # noqa: PTH100 (a link keeps its own name)
+
+    def is_stream(path: PathLike) -> bool:
+        return str(path) == STANDARD or not (absolute(path).is_file() or absolute(path).is_dir())
+
+    tops = (absolute(path) for path in given if not is_stream(path))
+    levels = zip(*((top if top.is_dir() else top.parent).parts for top in tops), strict=False)
+    depth = len(list(takewhile(lambda names: len({*names}) == 1, levels)))
+    return [Path(*absolute(path).parts[-1 if is_stream(path) else depth or 1 :]) for path in paths]
 
 
 @contextmanager

@@ -26,12 +26,12 @@ def save(
     for number, optimizer in enumerate(optimizers):
         for parameter, state in optimizer.state_dict()["state"].items():
             tensors |= {f"optimizer/{number}/{parameter}/{k}": v for k, v in state.items()}
+    tensors = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
     with replacing(path) as draft:
-        save_file(
-            {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()},
-            draft,
-            {_KEY: json.dumps({"version": _VERSION, **notes})},
-        )
+        try:
+            save_file(tensors, draft, {_KEY: json.dumps({"version": _VERSION, **notes})})
+        except SafetensorError as error:  # its own error, even for a full disk
+            raise OSError(str(error).rpartition("I/O error: ")[2]) from None
 
 
 def read_notes(path: Path) -> dict[str, Any]:

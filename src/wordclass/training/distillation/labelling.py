@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from wordclass.plumbing.files import replacing
 from wordclass.plumbing.scheduling import in_order
@@ -76,7 +76,6 @@ def label_all(
             if not path.exists():
                 taught = label(teacher(), shard, bar.update)
                 with replacing(path) as draft:
-                    save_file(
-                        {"labels": taught.labels, "probabilities": taught.probabilities}, draft
-                    )
+                    arrays = {"labels": taught.labels, "probabilities": taught.probabilities}
+                    draft.write_bytes(save(arrays))
     return [Taught(shard, **load_file(path)) for path, shard in shards.items()]
