@@ -1,10 +1,11 @@
+import json
 import os
 import pickle
 from threading import Thread
 
 import pytest
 from text.treebanks import conllu, read, romance, syllabic, unspaced
-from training.corpora import TRAIN, train
+from training.corpora import STEMS, TRAIN, train
 
 import wordclass
 from wordclass.errors import InputError, ModelError
@@ -41,10 +42,54 @@ def test_untagged_text_may_come_through_a_pipe(tmp_path):
     assert words(quickly(read(conllu(romance())), text=pipe)) == WORDS
 
 
-def test_one_that_does_not_gets_the_generic_rules(small_tagger):
-    assert model_of(small_tagger).tokenizer == "generic"
-    with pytest.raises(InputError, match="does not show its spacing"):
-        quickly(TRAIN, tokenizer="learnt")
+def bare(lines):
+    return [wordclass.Sentence(own := line.split(), xpos=["W"] * len(own)) for line in lines]
+
+
+@pytest.mark.parametrize("name", ["a.vrt", "a.pos", "a.csv", "a.jsonl", "a.conllu"])
+def test_tokens_alone_teach_a_script_without_spaces(tmp_path, name):
+    corpus = [wordclass.Sentence(s.words, s.upos) for s in read(conllu(unspaced(100)))]
+    wordclass.write(corpus, tmp_path / name)
+    expected = ["電車", "会社", "が", "テレビ", "を", "調べ", "まし", "た", "。"]
+    assert words(quickly(tmp_path / name), "".join(expected)) == expected
+
+
+@pytest.mark.parametrize(
+    ("shown", "text", "expected"),
+    [
+        ("We do n't see {} 's boat .", "I don't, Al's can’t.", "I do n't , Al 's ca n’t ."),
+        ("We don't see {}'s boat .", "I don't, Al's can't.", "I don't , Al's can't ."),
+        ("A well - known {} , Mr. Li .", "Mr. Wu, ill-fed.", "Mr. Wu , ill - fed ."),
+        ("A well-known {} - Mr. Li .", "Mr. Wu, ill-fed.", "Mr. Wu , ill-fed ."),
+        ("Voit -il l' ami d' {} ?", "Voit-il l'eau ?", "Voit -il l' eau ?"),
+        ("`` {} -LRB- $ 5 -RRB- , '' he said .", '"Al ($7)," I said.', '" Al ( $ 7 ) , " I said .'),
+    ],
+)
+def test_tokens_alone_teach_the_corpus_s_conventions(shown, text, expected):
+    corpus = bare(shown.format(stem.title()) for stem in STEMS * 3)
+    assert words(quickly(corpus), text) == expected.split()
+
+
+def test_the_splitter_holds_no_rare_word_that_can_be_read():
+    rare = [
+        "Le/DET jo@example.org's=jo@example.org/X+'s/PART 555-0142/NUM ~./PUNCT",
+        "Le/DET Zbigniewowskiquux=Zbigniewowski/X+quux/X wrzesniarlo/NOUN ~./PUNCT",
+        "Le/DET krzysztofkowalski=krzysztof/X+kowalski/X ~./PUNCT",
+        "Le/DET qwertyme=qwerty/X+me/X qwertyme/X ~./PUNCT",
+    ]
+    tagger = quickly(read(conllu(romance() + rare)))
+    part = model_of(tagger).part("splitter")
+    held = json.dumps(part.description).encode() + b"".join(map(bytes, part.arrays.values()))
+    for word in ("example", "0142", "zbigniew", "wrzesni", "kowalski", "qwerty"):
+        assert word.encode() not in held.lower() and word[::-1].encode() not in held.lower()
+    assert words(tagger, "krzysztofkowalski wrzesniarlo") == [
+        "krzysztof",
+        "kowalski",
+        "wrzesniarlo",
+    ]
+
+
+def test_an_unknown_tokenizer_is_refused():
     with pytest.raises(InputError, match="learnt, english, generic"):
         quickly(TRAIN, tokenizer="klingon")
 

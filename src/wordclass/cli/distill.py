@@ -13,9 +13,7 @@ from wordclass.training.settings import VECTOR_WORDS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    training_options.add_training(
-        parser, device="auto", tokenizer="else generic; or that of --init"
-    )
+    training_options.add_training(parser, device="auto")
     add = parser.add_argument_group("teaching").add_argument
     add(
         "--text",

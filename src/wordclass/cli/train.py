@@ -10,7 +10,7 @@ from wordclass.training.settings import PRESETS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    training_options.add_training(parser, device="cpu", tokenizer="else generic; or that of --init")
+    training_options.add_training(parser, device="cpu")
     parser.add_argument(
         "--preset",
         metavar="NAME",

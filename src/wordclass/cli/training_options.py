@@ -59,8 +59,7 @@ def add_running(parser: ArgumentParser, device: str) -> None:
     parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
 
 
-def add_training(parser: ArgumentParser, *, device: str, tokenizer: str) -> None:
-    """`device` is the default one, and `tokenizer` ends the default one's description."""
+def add_training(parser: ArgumentParser, *, device: str) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="tagged corpora: files or folders")
     parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the model to write")
     parser.add_argument(
@@ -82,8 +81,7 @@ def add_training(parser: ArgumentParser, *, device: str, tokenizer: str) -> None
         "--tokenizer",
         type=str.lower,
         choices=CHOICES,
-        help="how the model will split raw text (default: learnt, from a corpus that shows its "
-        f"spacing, {tokenizer})",
+        help="how the model will split raw text (default: learnt, or that of --init)",
     )
     parser.add_argument(
         "--about",

@@ -47,10 +47,13 @@ def stated_text(sentence: Sentence) -> str | None:
     return next((found[1].strip() for found in map(_TEXT.match, sentence.comments) if found), None)
 
 
+def spaced_out(tokens: list[SurfaceToken]) -> str:
+    return "".join(form + " " * (not touches) for form, _, touches in tokens).strip()
+
+
 def own_text(sentence: Sentence, tokens: list[SurfaceToken]) -> str:
     """The `# text` if it has just the tokens' characters, and otherwise the tokens as spaced."""
-    text = "".join(form + " " * (not touches) for form, _, touches in tokens).strip()
-    stated = stated_text(sentence)
+    text, stated = spaced_out(tokens), stated_text(sentence)
     return stated if stated and "".join(stated.split()) == "".join(text.split()) else text
 
 
@@ -72,6 +75,11 @@ def raw_text(sentence: Sentence) -> str:
     """The sentence as it was written, after what parts it from the one before."""
     tokens = surface_tokens(sentence)
     return space_before(sentence, tokens) + own_text(sentence, tokens)
+
+
+def has_touching_tokens(sentence: Sentence) -> bool:
+    tokens = surface_tokens(sentence)
+    return own_text(sentence, tokens).split() != " ".join(token.form for token in tokens).split()
 
 
 def records_spacing(sentence: Sentence) -> bool:

@@ -85,7 +85,7 @@ def train(
         vectors: a word2vec or GloVe text file, or a model such as "en", as a frozen input.
         init: a model to adapt, which keeps its shape, and gains new words and tags.
         tokenizer: "learnt", "english" or "generic", for raw text. By default that of `init`, or
-            "learnt" from a corpus that shows its spacing, or else "generic".
+            else "learnt".
         text: files or folders of untagged text, a paragraph or a sentence a line. With it, any
             tokenizer learns its sentence ends afresh, from `corpus` and from this text's words.
             The model also finds more words whose tag is sure, which makes it faster.

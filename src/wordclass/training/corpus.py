@@ -11,7 +11,7 @@ from wordclass.engine.model import PART_OF_COLUMN, Model
 from wordclass.errors import InputError
 from wordclass.formats import expand, read_corpus
 from wordclass.formats.reading import Corpus
-from wordclass.formats.surface import records_spacing
+from wordclass.formats.surface import has_touching_tokens
 from wordclass.plumbing.strings import as_seen
 from wordclass.results.columns import LABEL_COLUMNS, Tags, columns_named
 from wordclass.results.storage import sentence_from, set_column, source_of
@@ -27,6 +27,7 @@ class Tagged(NamedTuple):
     names: list[str]  # of its files, for messages and the card
     featureless: list[Sentence]  # those with only "_" in FEATS, in files that have features
     spaced: list[Sentence]  # as they were read, those of the files that show their spacing
+    unspaced: list[Sentence]  # and those of the others
 
     def __str__(self) -> str:
         return ", ".join(self.names[:3]) + ", ..." * (len(self.names) > 3) or "the corpus"
@@ -42,8 +43,7 @@ def _tags(tags: Tags | None) -> Tags | None:
 def _add(tagged: Tagged, sentences: Iterable[Sentence]) -> None:
     """One file's words and tags. "_" is a value of FEATS, unless the file has no other."""
     given = [sentence for sentence in sentences if sentence.words]
-    if any(map(records_spacing, given)):
-        tagged.spaced.extend(given)
+    (tagged.spaced if any(map(has_touching_tokens, given)) else tagged.unspaced).extend(given)
     featured = any(any(_tags(sentence.feats) or ()) for sentence in given)
     for s in given:
         feats = ["_" if tag == "" else tag for tag in s.feats] if featured and s.feats else None
@@ -56,7 +56,7 @@ def _add(tagged: Tagged, sentences: Iterable[Sentence]) -> None:
 def read_tagged(corpus: Corpus, format: str | None, options: dict[str, Any]) -> Tagged:
     one = isinstance(corpus, str) or not isinstance(corpus, Iterable)
     items: list[Any] = [corpus] if one else list(corpus)  # type: ignore[arg-type]
-    tagged = Tagged([], [], [], [])
+    tagged = Tagged([], [], [], [], [])
     if items and isinstance(items[0], str | os.PathLike):
         for path in expand(items, format, assume_text=False):
             tagged.names.append(path.name)

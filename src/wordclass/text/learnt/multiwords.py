@@ -10,6 +10,7 @@ import numpy as np
 from wordclass.text.learnt.clitics import Clitics
 from wordclass.text.learnt.letters import Kind, folded, key_of, kind_of
 from wordclass.text.learnt.linear import MARGIN, Linear
+from wordclass.text.learnt.sealed import name_of, unsealed
 from wordclass.text.learnt.stored import section, words_in
 
 if TYPE_CHECKING:
@@ -74,6 +75,7 @@ class Multiwords:
         self.vocabulary = vocabulary_in(part)
         self._doubtful = words_in(part, "doubtful")
         self._table = words_in(part, "sure") | self._doubtful
+        self._is_sealed = bool(part.description.get("sealed"))  # earlier models' tables are plain
         self._guesser = Guesser(part, self.vocabulary)
         self.context = Linear(part, len(FACTS), range(-MARGIN, MARGIN + 1))
 
@@ -81,9 +83,12 @@ class Multiwords:
         """By place, the words of those that have several, and whether the context must agree."""
         forms = list(map(folded, tokens))
         found = self._guesser.splits(forms, tokens)
-        found |= {at: self._table[form] for at, form in enumerate(forms) if form in self._table}
+        names = list(map(name_of, forms)) if self._is_sealed else forms
+        for at in (at for at, name in enumerate(names) if name in self._table):
+            entry = self._table[names[at]]
+            found[at] = unsealed(forms[at], entry) if self._is_sealed else entry
         return {
-            at: (_cased_like(tokens[at], words), forms[at] in self._doubtful)
+            at: (_cased_like(tokens[at], words), names[at] in self._doubtful)
             for at, words in found.items()
             if len(words) > 1
         }

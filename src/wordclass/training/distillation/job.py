@@ -112,8 +112,10 @@ class DistillationJob:
         entries = read_dictionary(self.dictionary, labels.labels, self.reading["encoding"])
         # A run that is resumed splits as it began to, whatever the default was then.
         wanted = self.tokenizer or (None if earlier else recorded_tokenizer(self.work))
-        learns = corpus.spaced and self.text_format in RAW
-        learns = learns and (wanted or (earlier.tokenizer if earlier else LEARNT)) == LEARNT
+        learns = (
+            self.text_format in RAW
+            and (wanted or (earlier.tokenizer if earlier else LEARNT)) == LEARNT
+        )
         untagged = lines_in(self.text, self.reading["encoding"]) if learns else None
         tokenizer, splitter = choose_splitter(wanted, corpus, earlier, untagged)
         card = self._card(corpus, tokenizer, changes)

@@ -21,6 +21,9 @@ _CHANCE = 400  # a piece that is a clitic in fewer than one of this many words i
 # A clitic needs this many hosts or a long one. Else it is of a closed class, as in "du" and "au".
 _FEWEST_HOSTS = 3
 _LONG_HOST = 4
+_SHORT_PIECE = (
+    5  # pieces are readable in the model, so a longer one that few hosts show is left out
+)
 
 Example = tuple[str, bool]  # a folded token, and whether it had a capital
 
@@ -51,7 +54,8 @@ def _inventory(splits: Mapping[str, list[str]]) -> tuple[dict[str, list[str]], b
     pieces = {
         piece: list(found[piece].most_common(1)[0][0])
         for piece, own in sorted(hosts.items())
-        if len(own) >= _FEWEST_HOSTS or max(map(len, own)) >= _LONG_HOST
+        if len(own) >= _FEWEST_HOSTS
+        or (max(map(len, own)) >= _LONG_HOST and len(piece) - 1 <= _SHORT_PIECE)
     }
     productive = sum(len(host) >= _LONG_HOST for host in set().union(*hosts.values())) > 2
     return pieces if productive else {}, 2 * sum(losses) > len(losses)

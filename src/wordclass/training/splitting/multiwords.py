@@ -11,6 +11,7 @@ import numpy as np
 from wordclass.results.parts import Part
 from wordclass.text.learnt.letters import folded, key_of
 from wordclass.text.learnt.multiwords import FACTS, Guesser, vocabulary_in
+from wordclass.text.learnt.sealed import sealed
 from wordclass.text.learnt.stored import nested
 from wordclass.text.words import Row
 from wordclass.training.splitting.clitics import learn_clitics
@@ -32,6 +33,8 @@ _TEMPLATES = """
 """
 _NOISE = 50  # a reading that a token has less than once in this many is a slip
 _MOST_CLASSES = 255
+# A closed class, of which a small corpus shows only some.
+_NEGATED = "ai are ca could did do does had has have is must need should was were wo would"
 
 
 class _Classes:
@@ -110,6 +113,9 @@ def learn_multiwords(written: Written, sentences: Iterable[Sentence]) -> Part | 
             if guessed.get(at) != splits.get(form):
                 sure[form] = splits.get(form, [])
 
+    if any(words[1:] == ["n't"] for words in splits.values()):
+        sure |= {f"{own}n't": [own, "n't"] for own in _NEGATED.split() if f"{own}n't" not in uses}
+
     # Words that the corpus has once stand for the new ones.
     vocabulary = vocabulary_in(Part({}, classes.arrays(unseen_uses=1)))
     facts = {token: vocabulary.facts_of(token) for token in set(tokens)}
@@ -117,4 +123,5 @@ def learn_multiwords(written: Written, sentences: Iterable[Sentence]) -> Part | 
     asked = [at for at, form in enumerate(forms) if form in doubtful]
     answers = np.array([at in written.words for at in asked], np.bool_)
     context = learn_linear(_TEMPLATES, FACTS, row.facts, row.places[asked], answers)
-    return Part(part.description | {"sure": sure, "doubtful": doubtful}, part.arrays | context)
+    tables = {"sure": sealed(sure), "doubtful": sealed(doubtful), "sealed": True}
+    return Part(part.description | tables, part.arrays | context)

@@ -35,12 +35,14 @@ def learn_splitter(
     untagged: Iterable[str] = (),
     name: str = LEARNT,
     part: Part | None = None,
+    unspaced: Sequence[Sentence] = (),
 ) -> Part:
-    """From sentences that show their spacing, and the lines of any text.
+    """From sentences that show their spacing, any `unspaced` ones, and the lines of any text.
 
     A tokenizer that has rules, or that has learnt its `part`, learns only its sentence ends.
     """
-    corpus = written(sentences)
+    corpus = written(sentences, unspaced)
+    sentences = [*sentences, *unspaced]
     if corpus.disagreeing:
         warnings.warn(
             f"in {corpus.disagreeing:,} of {len(sentences):,} sentences, `# text` disagrees with "
@@ -65,13 +67,9 @@ def choose_splitter(
     if earlier and (not wanted or wanted == earlier.tokenizer != LEARNT):
         name, part = earlier.tokenizer, earlier.part("splitter")
     else:
-        name, part = wanted or (LEARNT if corpus.spaced else "generic"), None
+        name, part = wanted or LEARNT, None
     if untagged is None and (part or name != LEARNT):
         return name, part
-    if not corpus.spaced:
-        otherwise = "choose the tokenizer 'generic'" if untagged is None else "leave out the text"
-        raise InputError(
-            f"{corpus} does not show its spacing, so no splitter can be learnt from it. Give "
-            f"CoNLL-U with `# text` lines or SpaceAfter=No, or {otherwise}"
-        )
-    return name, learn_splitter(corpus.spaced, untagged or (), name, part)
+    # Real spacing is the better teacher, where there is enough of it.
+    unspaced = corpus.unspaced if len(corpus.unspaced) > len(corpus.spaced) else []
+    return name, learn_splitter(corpus.spaced, untagged or (), name, part, unspaced)

@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wordclass.formats.surface import own_text, space_before, stated_text, surface_tokens
+from wordclass.formats.surface import (
+    SurfaceToken,
+    own_text,
+    space_before,
+    spaced_out,
+    stated_text,
+    surface_tokens,
+)
+from wordclass.training.splitting.spacing import guessed
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -33,16 +41,27 @@ def _ranges(text: str, forms: Iterable[str]) -> Iterator[tuple[int, int]]:
         yield places[0], places[-1] + 1
 
 
-def written(sentences: Iterable[Sentence]) -> Written:
+def _as_written(
+    spaced: Iterable[Sentence], unspaced: Sequence[Sentence]
+) -> Iterator[tuple[Sentence, list[SurfaceToken], str, bool]]:
+    """Each with its tokens, its text, and whether its `# text` disagrees."""
+    for sentence in spaced:
+        text = own_text(sentence, tokens := surface_tokens(sentence))
+        yield sentence, tokens, text, stated_text(sentence) not in (None, text)
+    for sentence, tokens in zip(unspaced, guessed([*map(surface_tokens, unspaced)]), strict=True):
+        yield sentence, tokens, spaced_out(tokens), False
+
+
+def written(spaced: Iterable[Sentence], unspaced: Sequence[Sentence] = ()) -> Written:
+    """The spacing of the `unspaced` is guessed."""
     pieces: list[str] = []
     ranges: list[tuple[int, int]] = []
     words: dict[int, tuple[str, ...]] = {}
     bounds, size, disagreeing = [0], 0, 0
-    for sentence in sentences:
-        tokens = surface_tokens(sentence)
-        if not (text := own_text(sentence, tokens)):
+    for sentence, tokens, text, disagrees in _as_written(spaced, unspaced):
+        if not text:
             continue
-        disagreeing += stated_text(sentence) not in (None, text)
+        disagreeing += disagrees
         pieces += [space_before(sentence, tokens) if pieces else "", text]
         size += len(pieces[-2])
         remaining = iter(sentence.words)
