@@ -46,7 +46,7 @@ def test_raw_text_is_split(cli):
 def test_a_skipped_title_is_reported(cli):
     assert cli("convert a.pos", {"a.pos": "Notes\nGo/VB"}) == (
         0,
-        "Go/VB\n",
+        "Notes\nGo/VB\n",
         "wordclass: a.pos, line 1: skipped 'Notes' as a title above the data\n",
     )
 

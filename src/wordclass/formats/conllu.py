@@ -128,6 +128,7 @@ def read(source: Input, options: Reading) -> Iterator[Sentence]:
         raise source.error(first, "the sentence has no words. Mend or delete it")
     if comments:
         source.skip(first, comments[0], "and any comments after it, as no sentence follows")
+        source.margins.postscript = "\n".join(comments) + "\n"
 
 
 def _is_comment(line: str) -> bool:

@@ -15,7 +15,7 @@ from wordclass.formats.items import Record, Text, as_text
 from wordclass.formats.layout import of_csv
 from wordclass.formats.notes import notes_of
 from wordclass.formats.options import Reading, Writing
-from wordclass.formats.roles import find
+from wordclass.formats.roles import confidence_name, find
 from wordclass.formats.slash import SlashWriter
 from wordclass.formats.streams import LONGEST_LINE, Input, Line, ended
 from wordclass.formats.values import Unguarded
@@ -147,6 +147,14 @@ def records(source: Input, options: Reading) -> Iterator[Record]:
         yield Record(header, row, [Text(header[place], str(row[place])) for place in places])
 
 
+def _names(table: Table) -> list[str]:
+    """Its header. The columns of a CSV file that has none are named by role or by number."""
+    if table.layout.header or table.layout.format != "csv":
+        return table.layout.header
+    names = {place: role for role, place in table.layout.roles.items()}
+    return [names.get(at, f"column_{at + 1}") for at in range(max(map(len, table.tokens)))]
+
+
 class CsvWriter(Writer):
     """The first sentence or record settles the columns."""
 
@@ -155,6 +163,7 @@ class CsvWriter(Writer):
         self._slash = SlashWriter("slash", replace(options, tagset=self.asked, columns=None))
         self._header: list[str] = []
         self._kept: list[str] = []  # the input's own columns, which come first
+        self._confidence = "confidence"  # the name of our column
         # A record's text gains its words with one tag, and then each other column that is named.
         shown = "upos" if self.asked == "upos" else "xpos"
         self._results = ["tagged"] if self.shows("upos") or self.shows("xpos") else []
@@ -194,20 +203,24 @@ class CsvWriter(Writer):
             "sentence": [str(self.count + 1)] * count,
             "word": self.words(sentence),
             **{name: [tag or "" for tag in own] or [""] * count for name, own in tags.items()},
-            "confidence": confidences or [""] * count,
+            self._confidence: confidences or [""] * count,
         }
 
     def sentence(self, sentence: Sentence) -> str:
-        notes, columns = notes_of(sentence), self._columns(sentence)
+        notes = notes_of(sentence)
         kept: list[str] = []
         roles: dict[str, int] = {}
         rows: list[list[str]] = [[] for _ in sentence.words]
-        if isinstance(notes, Table) and notes.layout.header and len(notes.tokens) == len(rows):
-            kept, roles = notes.layout.header, self.roles(sentence, notes.layout.roles)
+        if isinstance(notes, Table) and _names(notes) and len(notes.tokens) == len(rows):
+            kept, roles = _names(notes), self.roles(sentence, notes.layout.roles)
             rows = [
                 [*map(self._passed_on, row), *[""] * len(kept)][: len(kept)] for row in notes.tokens
             ]
-            roles |= {name: kept.index(name) for name in ("confidence", *DERIVED) if name in kept}
+            if not self.count and "confidence" in kept:
+                cells = [row[kept.index("confidence")] for row in rows]
+                self._confidence = confidence_name(kept, cells)
+            roles |= {own: kept.index(own) for own in (self._confidence, *DERIVED) if own in kept}
+        columns = self._columns(sentence)
         if not self.count:
             self._kept = kept
             self._header = kept + self._added(columns, roles)
@@ -219,14 +232,14 @@ class CsvWriter(Writer):
         added = [columns[name] for name in self._header[len(kept) :]]
         for index, row in enumerate(rows):
             for role in roles.keys() & columns.keys() - {"document", "sentence"}:
-                if columns[role][index] or role not in ("confidence", "lemma"):
+                if columns[role][index] or role not in (self._confidence, "lemma"):
                     row[roles[role]] = self._guarded(columns[role][index])
             row += [self._guarded(column[index]) for column in added]
         return self._lines(rows)
 
     def _added(self, columns: dict[str, list[str]], roles: dict[str, int]) -> list[str]:
         """Our columns that the input lacks. Empty tag columns stay, as later rows may need them."""
-        tagged = any(columns["confidence"])
+        tagged = any(columns[self._confidence])
         wanted = self.options.columns or (COLUMNS if tagged or not roles else ())
         return [
             name
@@ -242,6 +255,11 @@ class CsvWriter(Writer):
         return " ".join(self.spelt(self.column(sentence, name), len(sentence)))
 
     def record(self, record: Record) -> Iterator[str]:
+        if not (self.count or self.options.columns):  # an earlier run's would be stale
+            own = record.texts[0]
+            self._results += [
+                name for name in COLUMNS if record.is_result(own, f"{own.field}_{name}")
+            ]
         results = [f"{own.field}_{name}" for own in record.texts for name in self._results]
         results += record.added
         others = [name not in results for name in record.names]

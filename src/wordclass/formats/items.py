@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Protocol
 
-from wordclass.formats.notes import annotate
+from wordclass.formats.notes import OURS, annotate
+from wordclass.formats.streams import Margins
 from wordclass.formats.values import to_json
 from wordclass.results.batch import Batch
 from wordclass.results.storage import set_document, views_of
@@ -59,6 +60,7 @@ class Record:
     line: str | None = None  # as it stood in jsonl, where a number has its own spelling
     origin: str = ""  # its own id, or else its number
     file: str | None = None  # where there are several
+    margins: Margins | None = None  # of the file that it opens
 
     def size(self) -> int:
         """The characters of its texts."""
@@ -72,16 +74,28 @@ class Record:
                 fields[f"{name}_{place}" if name in fields else name] = value
         return fields
 
+    def is_result(self, text: Text, name: str) -> bool:
+        """Whether an earlier run added this field. Ours follow NAME_tagged, and a user's do not."""
+        names = self.names
+        return text.result_name in names and name in names[names.index(text.result_name) :]
+
     @property
     def added(self) -> dict[str, str | None]:
         """The fields that follow the results: the prose that offsets count in, and the file."""
-        added = {f"{own.field}_text": own.text for own in self.texts if own.was_html}
-        added |= {"document": self.file} if self.file else {}
-        return {name: value for name, value in added.items() if name not in self.names}
+        added: dict[str, str | None] = {}
+        for own in self.texts:
+            name = f"{own.field}_text"
+            name = OURS + name if name in self.names and not self.is_result(own, name) else name
+            if own.was_html or name in self.names:
+                added[name] = own.text
+        return added | (
+            {"document": self.file} if self.file and "document" not in self.names else {}
+        )
 
     def sentences(self) -> Iterator[Sentence]:
         """The results as a document, with the other fields as its comments."""
         left_out = ["", *(name for own in self.texts for name in (own.field, own.result_name))]
+        left_out += self.added
         for number, sentence in enumerate(chain.from_iterable(own.result for own in self.texts)):
             set_document(sentence, self.origin, self.origin)
             if not number:

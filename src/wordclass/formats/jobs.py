@@ -118,7 +118,10 @@ def sentences_in(
     sentences = module_of(format).read(source, options)
     if format != "conllu":  # which says what each column is, and has one mark for no value
         sentences = settled(source, sentences, options.input_tags is not None)
+    source.margins.format = format
     for number, sentence in enumerate(sentences):
+        if not number:
+            annotate(sentence).margins = source.margins
         if not number and origin is not None:
             annotate(sentence).origin = origin
         if (declared := getattr(source_of(sentence), "document", None)) is not None:
@@ -145,9 +148,10 @@ def records_in(
         raise InputError(
             f"{source.name}: --field is for records, not {format}. Give --from jsonl or --from csv"
         )
+    source.margins.format = format
     for number, item in enumerate(module_of(format).records(source, options), 1):
         record = item.record if isinstance(item, Heading) else item
-        record.file = origin
+        record.file, record.margins = origin, source.margins if number == 1 else None
         for text in record.texts if options.html else ():
             text.text, text.was_html = text.text and module_of("html").prose(text.text), True
         own = (record.values[at] for at in places_of_ids(tuple(record.names)) if record is item)

@@ -8,9 +8,9 @@ from typing import Any
 
 from wordclass.formats.columns import COLUMN_ROLES
 from wordclass.formats.items import Record, Text, as_text
-from wordclass.formats.notes import Notes, notes_of, sentence_of
+from wordclass.formats.notes import OURS, Notes, notes_of, sentence_of
 from wordclass.formats.options import Reading
-from wordclass.formats.roles import find, named_roles, with_tags_told_apart
+from wordclass.formats.roles import confidence_name, find, named_roles, with_tags_told_apart
 from wordclass.formats.streams import LONGEST_SENTENCE, Input
 from wordclass.formats.values import from_json, to_json
 from wordclass.formats.writer import Writer
@@ -120,6 +120,7 @@ def as_json(value: object) -> str:
 
 class JsonlWriter(Writer):
     errors = "backslashreplace"  # which is JSON's own escape
+    _confidence: str | None = None  # the name of our field, once an entry has had one so named
 
     def _results(self, sentence: Sentence, names: dict[str, str], **more: Any) -> dict[str, Any]:
         """Each under the name that the input gave it, if any."""
@@ -130,11 +131,20 @@ class JsonlWriter(Writer):
             more = {"confidence": confidences} | more
         return {names.get(k, COLUMNS.get(k, k)): v for k, v in (results | more).items()}
 
+    def _places(self, entry: Entry) -> dict[str, str]:
+        """The field for each result. One that is the user's own is spared."""
+        fields = entry.fields
+        if "confidence" in fields and not self._confidence:
+            cells = fields["confidence"] if isinstance(fields["confidence"], list) else []
+            self._confidence = confidence_name(list(fields), cells)
+        taken = {role: OURS + own for role, own in COLUMNS.items() if fields.get(own) is not None}
+        return taken | entry.names | {"confidence": self._confidence or "confidence"}
+
     def sentence(self, sentence: Sentence) -> str:
         notes = notes_of(sentence)
         document = self.document(notes)
         fields: dict[str, Any] = {} if document is None else {"document": document}
-        results = self._results(sentence, notes.names if isinstance(notes, Entry) else {})
+        results = self._results(sentence, self._places(notes) if isinstance(notes, Entry) else {})
         if not isinstance(notes, Entry):
             fields |= {"comments": notes.comments} if notes.comments else {}
             fields |= {"text": self.text(sentence)} if spacing_of(sentence) else {}
@@ -142,7 +152,7 @@ class JsonlWriter(Writer):
         fields |= notes.fields | {notes.names["word"]: sentence.words}
         if "tag" in notes.names:
             fields[notes.names["tag"]] = self.tags(sentence)
-            if "confidence" not in results:  # not tagged again, so that column is all there is
+            if not self.confidences(sentence):  # not tagged again, so that column is all there is
                 return as_json(fields) + "\n"
         return as_json(fields | results) + "\n"
 

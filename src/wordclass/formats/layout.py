@@ -128,8 +128,7 @@ def _find_start(
             break
         if has_tabs(line) and place >= tagged:
             break
-    for title in lines[:titles]:
-        source.skip(*title)
+    source.skip_title(lines[: titles + 1])
     return titles + bool(layout.header)
 
 
@@ -287,15 +286,13 @@ def of_csv(
     number, line = preview[-1] if preview else (0, "")
     delimiter, header = widest(line, delimiters)
     if roles := roles_in(header):
-        for title in preview[:-1]:
-            if any(_split(title[1], delimiter)):
-                source.skip(*title)
+        source.skip_title([title for title in preview if any(_split(title[1], delimiter))])
         last = number + len(_LINE_END.findall(line))
         lines = dropwhile(lambda line: line[0] <= last, lines)
         if field is not None and len(header) == 1 and not retitled:
             under, lines = previewed(lines, 1)
             if under and (cells := widest(under[0][1])[1])[1:] and roles_in(cells):
-                source.skip(number, line)
+                source.skip_title([(number, line), *under])
                 return of_csv(source, lines, options, retitled=True)
             delimiter = "\t"  # commas are left unquoted where a spreadsheet parts at semicolons
         padded = f"{delimiter} " in line

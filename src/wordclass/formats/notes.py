@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from wordclass.formats.streams import Margins
 from wordclass.results.columns import LABEL_COLUMNS, Tags
 from wordclass.results.spans import Spacing
 from wordclass.results.storage import sentence_from, set_source, source_of, spacing_of
 from wordclass.results.views import Sentence
 
 UNLABELLED = "_"
+OURS = "wordclass_"  # stands before a result's name, where a column of the user's has that name
 NO_LEMMA = ("", "<unknown>")  # the second is TreeTagger's
 # What R, pandas, databases and spreadsheets put in a cell that has no value.
 NO_VALUE = {
@@ -29,8 +31,13 @@ class Notes:
     document: str | None = None  # the one that its file says it opens; "" if that has no name
     origin: str | None = None  # the file or record that it opens, where there are several
     spacing: Spacing | None = None
+    margins: Margins | None = None  # of the file that it opens
     one_tag: str | None = None  # the column that its tags fill, where its file does not name one
     has_features: bool = False  # its file has shown some, so a sentence without any is labelled
+
+    def __setstate__(self, state: tuple[None, dict[str, object]]) -> None:
+        for name, value in (dict.fromkeys(("margins", "one_tag")) | state[1]).items():
+            setattr(self, name, value)  # older pickles lack those two
 
 
 def notes_of(sentence: Sentence) -> Notes:
@@ -44,7 +51,7 @@ def annotate(sentence: Sentence) -> Notes:
 
 
 def one_tag_of(sentence: Sentence) -> str | None:
-    return getattr(source_of(sentence), "one_tag", None)  # older pickles have none
+    return getattr(source_of(sentence), "one_tag", None)
 
 
 def opens_paragraph(sentence: Sentence) -> bool:

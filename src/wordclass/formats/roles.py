@@ -5,9 +5,11 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from wordclass.formats.columns import TAG_ROLES
+from wordclass.formats.notes import OURS
 from wordclass.formats.options import Reading
 from wordclass.formats.tags import KNOWN_TAGS, are_known, are_universal
-from wordclass.results.tagsets import UPOS
+from wordclass.results.columns import COLUMNS
+from wordclass.results.tagsets import DERIVED, UPOS
 
 # The names that headers give each role, best first, without case, spaces or punctuation.
 _NAMES = {
@@ -28,6 +30,7 @@ _IDS = (
 _OUTSIDE_OR_IN_A_SPAN = re.compile(r"O|[BIESLU]-.+")  # as named entities and chunks are tagged
 _FEATURE = re.compile(r"\b(Number|Case|Gender|Person|Tense|VerbForm|PronType|Degree|Polarity)=")
 _MOST_GUESSED_COLUMNS = 20
+_OUR_CONFIDENCE = re.compile(r"0\.\d{1,4}|1|1\.0")
 
 Roles = dict[str, int]  # each role's column, from 0
 
@@ -150,6 +153,17 @@ def named_roles(header: list[str], options: Reading) -> Roles | None:
     if "word" not in roles and recognised and roles.get("tag") != 0:
         roles["word"] = 0
     return roles if recognised and "word" in roles else None
+
+
+def confidence_name(names: list[str], cells: Sequence[object]) -> str:
+    """Where ours goes, given some `cells` of any column "confidence". A user's own is spared."""
+    if "confidence" not in names:
+        return "confidence"
+    before, spelt = ["", *names][names.index("confidence")], list(map(str, cells))
+    is_ours = before in (*COLUMNS, *COLUMNS.values(), *DERIVED) and (
+        all(map(_OUR_CONFIDENCE.fullmatch, spelt)) and any(len(own) > 4 for own in spelt)
+    )
+    return "confidence" if is_ours and OURS + "confidence" not in names else OURS + "confidence"
 
 
 def may_be_texts(roles: Roles, header: list[str], options: Reading) -> bool:

@@ -9,7 +9,8 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import chain, dropwhile
+from dataclasses import dataclass
+from itertools import chain, dropwhile, pairwise
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
@@ -55,6 +56,15 @@ def _with_ends(text: str) -> list[str]:
     return io.StringIO(text, newline="").readlines() + [""] * (text[-1:] in "\r\n")
 
 
+@dataclass
+class Margins:
+    """What a file has above and below its data. Written in the same format, it keeps them."""
+
+    format: str = ""
+    title: str = ""
+    postscript: str = ""  # known only once the file has been read
+
+
 class Input:
     """One file, or standard input, to be read once. Every kind of line end becomes "\\n"."""
 
@@ -67,6 +77,7 @@ class Input:
         self.encoding = encoding
         self._pipe: IO[bytes] | None = None
         self._holds_lines = False
+        self.margins = Margins()
 
     @property
     def document(self) -> str | None:
@@ -84,9 +95,15 @@ class Input:
             f"{LONGEST_LINE:,} characters. Mark where its sentences end",
         )
 
-    def skip(self, line: int, text: str, why: str = "as a title above the data") -> None:
+    def skip(self, line: int, text: str, why: str) -> None:
         """Passes over a line, but never silently."""
         warnings.warn(f"{self.name}, line {line}: skipped {excerpt(text)} {why}", stacklevel=2)
+
+    def skip_title(self, lines: list[Line]) -> None:
+        """Passes over all but the last of them, where the data starts."""
+        for (number, line), (below, _) in pairwise(lines):
+            self.skip(number, line, "as a title above the data")
+            self.margins.title += line.rstrip("\r\n") + "\n" * min(below - number, 2)
 
     def is_idle(self) -> bool:
         """Whether all that has come is handed on, and more would have to be waited for."""
@@ -168,8 +185,7 @@ class Input:
         titles: list[Line] = []
         for number, line in lines:
             if line.strip() and is_data(line):
-                for title in titles:
-                    self.skip(*title)
+                self.skip_title([*titles, (number, line)])
                 return chain([(number, line)], lines)
             if line.strip():
                 titles.append((number, line))

@@ -12,7 +12,7 @@ from wordclass.formats.catalogue import RECORDS
 from wordclass.formats.items import Item, Passage, Record, flattened
 from wordclass.formats.notes import UNLABELLED, Notes, notes_of, one_tag_of
 from wordclass.formats.options import Writing
-from wordclass.formats.streams import excerpt
+from wordclass.formats.streams import Margins, excerpt
 from wordclass.results import tagsets
 from wordclass.results.batch import Batch
 from wordclass.results.columns import COLUMNS, Coded, Tags
@@ -23,6 +23,7 @@ NATIVE = native.extension("_write")
 
 _ANY_WORD = "Write jsonl instead"
 _BREAKS = re.compile(r"[\t\n\r]")
+_SENTENCE_END = re.compile(r"\s[.!?]\s*$", re.MULTILINE)  # as a word of its own
 _BLANKS = re.compile(r"[ \t\n\r]+")
 
 
@@ -52,6 +53,7 @@ class Writer:
         self.asked = options.tagset or (named[0] if len(named) == 1 else None)
         self._label_tags: list[str] = []
         self._documents = 0
+        self._margins: list[Margins] = []
         self._document: str | None = None
 
     def sentence(self, sentence: Sentence) -> str:
@@ -142,18 +144,36 @@ class Writer:
         """The bytes of the whole output, in pieces that each end with a whole character."""
         for item in items:
             if isinstance(item, Record) and self.format in RECORDS:
-                yield from map(self._encode, self.record(item))
+                pieces = iter(self.record(item))
+                yield self._encode(self._titled(next(pieces), item.margins))
+                yield from map(self._encode, pieces)
                 self.count += 1
             elif isinstance(item, Passage):
                 yield from self._passage(item)
             else:
                 yield from self._one_by_one(flattened([item]))
-        yield self.end().encode()
+        yield (self.end() + "".join(own.postscript for own in self._margins)).encode()
+
+    def _titled(self, text: str, margins: Margins | None) -> str:
+        """The start of a file, under the lines that its reader passed over."""
+        if not margins:
+            return text
+        self._margins += [margins] * (margins.format == self.format)
+        if margins.format == self.format and not self.count:
+            mark = "\ufeff" * (self.format == "csv")
+            title = margins.title.replace("\n", "\r\n") if mark else margins.title
+            return mark + title + text.removeprefix(mark)
+        if _SENTENCE_END.search(margins.title):
+            mend = "Give its words the tag _, or delete it"
+            raise self.refusal("the untagged first sentence", margins.title.strip(), mend)
+        return text
 
     def _one_by_one(self, sentences: Iterable[Sentence]) -> Iterator[bytes]:
         for sentence in sentences:
             if len(sentence) or self.format == "jsonl":
-                yield self._encode(self.sentence(sentence))
+                yield self._encode(
+                    self._titled(self.sentence(sentence), notes_of(sentence).margins)
+                )
                 self.count += 1
 
     def _passage(self, passage: Passage) -> Iterator[bytes]:
@@ -216,6 +236,8 @@ class Writer:
         """The one tag a word to show. The first tagged sentence settles the tag set for all."""
         if not self.asked and (own := one_tag_of(sentence)) and (tags := getattr(sentence, own)):
             return list(tags)  # a file of one tag a word keeps its tag set
+        if notes_of(sentence).margins and not any(tagsets.tags_in(sentence, self._tagset)):
+            self._tagset = self.asked and self._tagset  # the next file may have another
         if not self._tagset and any(tagsets.tags_in(sentence, None)):
             self._tagset = tagsets.choose(sentence, self.asked)
         return tagsets.tags_in(sentence, self._tagset)
