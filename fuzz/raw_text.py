@@ -40,7 +40,7 @@ def seeds() -> list[bytes]:
 @cache
 def _setups() -> list[tuple[wordclass.Tagger, Pipeline]]:
     plain, own = wordclass.load(), wordclass.load(lexicon=_LEXICON)
-    generic = Pipeline(lambda: Tokenizer("generic"), plain._predictor)
+    generic = Pipeline(lambda: Tokenizer("generic"), plain._pipeline.predictor)
     return [(plain, plain._pipeline), (own, own._pipeline), (plain, generic)]
 
 

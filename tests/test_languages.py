@@ -65,8 +65,6 @@ def test_german_is_installed_and_goes_from_raw_text_to_lemmas(installed, cli):
     assert "Number=Plur" in first.feats[1]
     info = json.loads(cli("info --json").out)
     assert "de" in info["languages"] and "de" not in info["installable"]
-    assert cli("tag a.txt -m de", {"a.txt": FOREIGN["de"]}).err == ""
-    assert "language of the model de" in cli("tag a.txt -m de", {"a.txt": FOREIGN["es"]}).err
 
 
 def test_the_ready_languages_are_those_of_the_repository():
@@ -184,44 +182,3 @@ def test_a_broken_language_says_so(monkeypatch, tmp_path):
 def test_english_starts_without_a_search_for_languages():
     code = "import sys, wordclass; wordclass.tag('Go'); exit('importlib.metadata' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
-
-
-FOREIGN = {
-    "de": "Die Fähre legt um sieben Uhr ab, und wer zu spät kommt, muss auf dem Steg warten. "
-    "Im Winter ist sie oft leer, weil sich auf der Insel nur noch wenige Leute aufhalten und "
-    "der Wind auf dem Wasser sehr kalt ist. Wir sind trotzdem mit ihr gefahren.",
-    "es": "El barco sale a las siete de la mañana, y los que llegan tarde tienen que esperar en "
-    "el muelle. En invierno va casi vacío porque en la isla ya vive muy poca gente y el viento "
-    "del norte es frío, pero nosotros fuimos con los niños.",
-    "ru": "Паром уходит в семь утра, и зимой на нём почти никого нет.",
-    "ja": "フェリーは朝の七時に出ます。冬は風が冷たいので、乗る人はほとんどいません。",
-}
-ENGLISH = {
-    "names": "Oluwaseun Adeyemi, Thi Nguyen, Ludwig van Beethoven, Leonardo da Vinci, Zoë Ó Sé\n",
-    "code": "def fn(xs, ys):\n    for xi in xs: acc = np.dot(xi, ys) if xi else tmp\n    del buf\n",
-    "tweets": "omg lol that was sooo gud tbh @kaz #ferrylife idk y ppl r mad smh, ngl i luv it\n",
-    "list": "qat\nzax\ncwm\nadze\nkea\nnth\nsyzygy\nfjeld\nouzo\nyurt\ntarn\nskua\nlimn\nwadi\n",
-    "glossary": "bog oak fen\nbog yew\nbog myrtle\nbog rue\nbog asphodel\nelm wych burr\n"
-    "kea nestor\nskua arctic tern\nteal anas crecca\nsmew mergellus\nruff calidris pugnax\n",
-    "quotation": "She wrote «спасибо» and then ありがとう on the back of the card that we sent.\n",
-}
-
-
-@pytest.mark.parametrize("language", FOREIGN)
-def test_another_language_gets_one_warning_and_its_tags(cli, language):
-    files = dict.fromkeys(["a.txt", "b.txt"], FOREIGN[language])
-    for command in ("tag a.txt b.txt -o a.conllu", "evaluate a.conllu", "evaluate a.conllu --raw"):
-        status, _, err = cli(command, files)
-        assert (status, err.count("\n")) == (0, 1)
-        assert "not seem to be in the language of the model en" in err
-
-
-@pytest.mark.parametrize("kind", ENGLISH)
-def test_unusual_english_gets_no_warning(cli, kind):
-    status, _, err = cli("tag a.txt", {"a.txt": ENGLISH[kind] * (1 if kind == "list" else 5)})
-    assert (status, err) == (0, "")
-
-
-def test_only_the_start_is_judged(cli):
-    files = {"a.txt": "We saw the boat leave. " * 80, "b.txt": FOREIGN["de"] * 20}
-    assert cli("tag a.txt b.txt", files).err == ""

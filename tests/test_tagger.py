@@ -28,7 +28,7 @@ def facts(sentences):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(tagger_module, "BATCH_WORDS", 300)
+    monkeypatch.setattr("wordclass.tagging.pipeline.BATCH_WORDS", 300)
     monkeypatch.setattr(tagger_module, "BATCH_CHARACTERS", 300)
 
 
@@ -147,6 +147,31 @@ def test_a_replaced_word_keeps_its_tags_and_loses_what_the_model_and_the_text_sa
     assert [*zip(*map(table.get, names), strict=True)] == expected[0]
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.conllu", "1\tGo\t_\tVERB\t_\t_\t0\troot\t_\t_\n"),
+        ("a.csv", "word,upos,note\nGo,VERB,mine\n"),
+    ],
+)
+def test_an_added_word_never_drops_a_files_other_columns(tmp_path, name, text):
+    (path := tmp_path / name).write_text(text)
+    (sentence,) = wordclass.read(path)
+    sentence.words.append("!")
+    sentence.upos.append("PUNCT")
+    with pytest.raises(wordclass.Error, match="no longer fit"):
+        wordclass.write([sentence], path)
+    assert path.read_text() == text
+
+
+def test_retagging_replaces_every_column_or_those_named():
+    old = Sentence(["She", "leaves"], ["X", "NOUN"], ["X", "NNS"], ["_", "A=B"], ["x", "leaf"])
+    tagger = wordclass.load()
+    assert tagger.tag_words(old) == tagger.tag_words(old.words)
+    (new,) = tagger.tag_sentences([old], columns=["upos", "lemma"])
+    assert new == Sentence(old.words, ["PRON", "VERB"], old.xpos, old.feats, ["she", "leave"])
+
+
 def test_tags_must_follow_an_added_word(tmp_path):
     sentence = TINY.tag("The dog").sentences[0]
     upos = sentence.upos[:]
@@ -156,9 +181,12 @@ def test_tags_must_follow_an_added_word(tmp_path):
         lambda: wordclass.table(sentence),
         lambda: wordclass.write([sentence], tmp_path / "a.conllu"),
     ):
-        with pytest.raises(wordclass.Error, match="edited to 3 words, but upos has 2 tags"):
+        with pytest.raises(wordclass.Error, match="has 3 words, but its list upos has 2"):
             read()
     sentence.upos.insert(0, "CC")
+    with pytest.raises(wordclass.Error, match="has 3 words, but its list xpos has 2"):
+        wordclass.write([sentence], tmp_path / "a.conllu")
+    sentence.xpos.clear()
     assert facts([sentence]) == [
         [(word, tag, *[None] * 4) for word, tag in zip(sentence.words, ["CC", *upos], strict=True)]
     ]
@@ -276,7 +304,8 @@ def test_a_pickle_runs_on_another_engine_with_its_lexicon():
     script = """
 import pickle, sys
 tagger, text = pickle.load(sys.stdin.buffer)
-result = tagger.tag(text), tagger._predictor.runner.engine, {"torch", "concurrent"} & {*sys.modules}
+engine = tagger._pipeline.predictor.runner.engine
+result = tagger.tag(text), engine, {"torch", "concurrent"} & {*sys.modules}
 pickle.dump(result, sys.stdout.buffer)"""
     output = subprocess.check_output(
         [sys.executable, "-c", script],
@@ -290,7 +319,7 @@ pickle.dump(result, sys.stdout.buffer)"""
 def test_the_environment_chooses_the_engine(monkeypatch):
     for engine in native.available_engines():
         monkeypatch.setenv(native.ENGINE_VARIABLE, f" {engine.upper()} ")
-        assert Tagger(tiny_model("bilinear"))._predictor.runner.engine == engine
+        assert Tagger(tiny_model("bilinear"))._pipeline.predictor.runner.engine == engine
     monkeypatch.setenv(native.ENGINE_VARIABLE, "abacus")
     with pytest.raises(wordclass.Error, match=r"this machine runs: .*numpy"):
         wordclass.load()
@@ -299,7 +328,7 @@ def test_the_environment_chooses_the_engine(monkeypatch):
 def test_a_dropped_tagger_frees_its_cache_at_once():
     tagger = Tagger(tiny_model("student"))
     tagger.tag(TEXT)
-    cache = weakref.ref(tagger._predictor.runner._caches._idle[0])
+    cache = weakref.ref(tagger._pipeline.predictor.runner._caches._idle[0])
     del tagger
     assert cache() is None
 

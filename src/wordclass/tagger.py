@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
-import warnings
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, lru_cache, partial
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from operator import call
+from typing import TYPE_CHECKING, Any, cast
 
 from wordclass.engine.model import Model, read_model
-from wordclass.errors import ArgumentTypeError, LexiconError, whole_number
-from wordclass.models import READY, is_name, locate
+from wordclass.errors import ArgumentTypeError, InputError, LexiconError, whole_number
+from wordclass.models import AUTO, is_name, no_model_for
 from wordclass.plumbing.files import PathLike, reading, replacing
-from wordclass.plumbing.scheduling import batches, check_threads, gathered, in_order
-from wordclass.results.parts import Part
+from wordclass.plumbing.scheduling import batches, check_threads, in_order
+from wordclass.results.columns import columns_named
+from wordclass.results.storage import predictor_of
 from wordclass.results.views import Document, Sentence
-from wordclass.tagging.pipeline import BATCH_CHARACTERS, BATCH_WORDS, Pipeline, Words
-from wordclass.tagging.predictor import Predictor
-from wordclass.text import Tokenizer
-from wordclass.text.lexicon import Lexicon, read_lexicon
+from wordclass.tagging.languages import (
+    Languages,
+    installed_model,
+    lexicon_in,
+    pipeline_for,
+    with_lexicon,
+)
+from wordclass.tagging.multilingual import Multilingual
+from wordclass.tagging.pipeline import BATCH_CHARACTERS, Pipeline
+from wordclass.tagging.predictor import ModelPredictor
+from wordclass.text.lexicon import Lexicon, Source, read_lexicon
 
 if TYPE_CHECKING:
     from wordclass.tagging.explanation import Explanation
@@ -43,18 +51,19 @@ def _check_many(items: object, name: str, instead: str) -> None:
 
 
 class Tagger:
-    """Tags text with one model. `load` and `train` make one. It is thread-safe and picklable."""
+    """Tags text. `load` and `train` make one. It is thread-safe and picklable."""
 
-    def __init__(self, _model: Model, _lexicon: Lexicon | None = None) -> None:
-        if not isinstance(_model, Model):
+    def __init__(self, _model: Model | Languages, _language: str | None = None) -> None:
+        if not isinstance(_model, Model | Languages):
             raise ArgumentTypeError("a Tagger comes from wordclass.load() or wordclass.train()")
         self._model = _model
-        self._lexicon = lexicon = _lexicon or Lexicon()
-        self._predictor = Predictor(_model, lexicon)
-        part = _model.part("splitter") or Part({}, {})
-        splitting = _model.tokenizer, lexicon.keep, lexicon.abbreviations, part, lexicon.multiwords
-        tokenizer = partial(Tokenizer, *splitting)
-        self._pipeline = Pipeline(tokenizer, self._predictor)
+        self._pipeline = (
+            pipeline_for(_model, _language) if isinstance(_model, Model) else Multilingual(_model)
+        )
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return lexicon_in(model_of(self))
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -67,7 +76,7 @@ class Tagger:
 
     def tokenize(self, text: str) -> Document:
         """Splits raw text as `tag` does, without tagging it."""
-        return Pipeline(self._pipeline.tokenizer).document(_as_text(text))
+        return self._pipeline.splitter().document(_as_text(text))
 
     def tag_words(self, words: Iterable[str] | Sentence) -> Sentence:
         """Tags one sentence that is already split: exactly one tag for each word."""
@@ -78,58 +87,62 @@ class Tagger:
         _check_many(texts, "texts", "tag()")
         check_threads(threads)
         jobs = batches(map(_as_text, texts), BATCH_CHARACTERS)
-        return chain.from_iterable(in_order(self._pipeline.documents, jobs, threads))
+        return chain.from_iterable(in_order(self._pipeline.only(None).documents, jobs, threads))
 
     def tag_sentences(
-        self, sentences: Iterable[Iterable[str] | Sentence], *, threads: int = 1
+        self,
+        sentences: Iterable[Iterable[str] | Sentence],
+        *,
+        columns: str | Iterable[str] | None = None,
+        threads: int = 1,
     ) -> Iterator[Sentence]:
         """`tag_words` for each sentence, lazily and in order, on `threads` cores.
 
-        The result for a Sentence keeps its comments, its own features and lemmas, and the columns
-        that the model lacks.
+        The result for a Sentence has the model's columns in place of its own, or only those that
+        `columns` names. It keeps all else.
         """
         _check_many(sentences, "sentences", "tag_words() or tag()")
         check_threads(threads)
-        jobs = gathered(sentences, BATCH_WORDS, Words, Words.fill)
-        return chain.from_iterable(in_order(self._pipeline.sentences, jobs, threads))
+        pipeline = self._pipeline.only(None if columns is None else columns_named(columns))
+        return chain.from_iterable(in_order(call, pipeline.jobs(sentences), threads))
 
     def explain(self, words: Iterable[str] | Sentence, index: int) -> Explanation:
         """Why `words[index]` got its tag. Print the result for a report."""
         from wordclass.tagging.explanation import explain
 
-        return explain(self._predictor.runner, self.tag_words(words)[whole_number(index, "index")])
+        sentence = self.tag_words(words)
+        if not isinstance(predictor := predictor_of(sentence), ModelPredictor):
+            raise InputError("no installed language fits these words, so no model tagged them")
+        return explain(predictor.runner, sentence[whole_number(index, "index")])
 
     def save(self, path: PathLike) -> None:
-        """Writes the model, as one file for `load`. It warns that a lexicon is left out."""
+        """Writes the model and any lexicon, as one file for `load`."""
         from wordclass.plumbing.contents import CHECKPOINT, MODEL
         from wordclass.plumbing.guard import check_outputs
 
         check_outputs([path], (), (MODEL, CHECKPOINT))
+        content = model_of(self).to_bytes()
         with replacing(path) as draft:
-            draft.write_bytes(self._model.to_bytes())
-        if self._lexicon != Lexicon():
-            warnings.warn(
-                f"{path} holds the model, but not the lexicon. Give that to load() again, or "
-                "pickle the Tagger to keep both",
-                stacklevel=2,
-            )
+            draft.write_bytes(content)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled, (self._model.description, self._model.arrays, vars(self._lexicon))
+        if isinstance(model := self._model, Languages):
+            return Tagger, (model,)
+        return _unpickled, (model.description, model.arrays, {}, self._pipeline.language)
 
     def __repr__(self) -> str:
-        return f"<Tagger of {', '.join(self.columns)}: {len(self._model.labels)} labels>"
+        if isinstance(model := self._model, Languages):
+            return "<Tagger of each text's own language>"
+        return f"<Tagger of {', '.join(self.columns)}: {len(model.labels)} labels>"
 
 
 def _unpickled(
-    description: dict[str, Any], arrays: dict[str, Any], lexicon: dict[str, Any]
+    description: dict[str, Any],
+    arrays: dict[str, Any],
+    lexicon: dict[str, Any],
+    language: str | None = None,
 ) -> Tagger:
-    return Tagger(Model(description, arrays), Lexicon(**lexicon))
-
-
-@cache
-def _language(name: str) -> Model:
-    return read_model(locate(name), is_ours=name in ("en", *READY))
+    return Tagger(with_lexicon(Model(description, arrays), Lexicon(**lexicon)), language)
 
 
 def pipeline_of(tagger: Tagger) -> Pipeline:
@@ -141,24 +154,41 @@ def lexicon_of(tagger: Tagger) -> Lexicon:
 
 
 def model_of(source: PathLike | Tagger) -> Model:
+    if source == AUTO or (isinstance(source, Tagger) and isinstance(source._model, Languages)):
+        raise InputError(f'"{AUTO}" stands for several models, and this needs one, such as "en"')
     if isinstance(source, Tagger):
-        return source._model
-    return _language(source) if is_name(source) else read_model(source)
+        return cast(Model, source._model)
+    return installed_model(source) if is_name(source) else read_model(source)
 
 
-def load(model: PathLike = "en", *, lexicon: PathLike | Mapping[str, Any] | None = None) -> Tagger:
+def for_text(tagger: Tagger, text: str) -> Tagger:
+    """A Tagger of one model: itself, or else that of the text's language."""
+    if not isinstance(languages := tagger._model, Languages):
+        return tagger
+    name, is_served = languages.choose(text)
+    if not is_served:
+        raise InputError(no_model_for(name))
+    return Tagger(languages.model(name), name)
+
+
+def load(model: PathLike = "en", *, lexicon: Source | Sequence[Source] | None = None) -> Tagger:
     """A Tagger for a model file, or for an installed language, such as the bundled "en".
 
     Args:
-        lexicon: a TOML file or a dict, with strings to `keep` as one token, `abbreviations`,
-            `multiwords`, `lemmas`, and the `tags` that words may take. It is this Tagger's alone.
+        model: "auto" chooses among the installed languages for each text.
+        lexicon: a TOML file or a dict, or a list of them, with strings to `keep` as one token,
+            `abbreviations`, `multiwords`, `lemmas`, and the `tags` that words may take.
     """
+    own = Lexicon() if lexicon is None else read_lexicon(lexicon)
     try:
-        return Tagger(model_of(model), None if lexicon is None else read_lexicon(lexicon))
+        if model == AUTO:
+            return Tagger(Languages(own))
+        return Tagger(with_lexicon(model_of(model), own), model.lower() if is_name(model) else None)
     except LexiconError as error:
-        if isinstance(lexicon, Mapping):
-            raise
-        raise LexiconError(f"{lexicon}: {error}") from None
+        given = lexicon if isinstance(lexicon, list | tuple) else [lexicon]
+        if files := [str(one) for one in given if one and not isinstance(one, Mapping)]:
+            raise LexiconError(f"{', '.join(files)}: {error}") from None
+        raise
 
 
 @lru_cache(maxsize=8)
@@ -175,6 +205,6 @@ def shared(model: PathLike = "en") -> Tagger:
     return _shared(path.absolute(), (state.st_ino, state.st_mtime_ns, state.st_size))
 
 
-def tag(text: str, *, model: PathLike | Tagger = "en") -> Document:
-    """Tags raw text with an installed language or a model file, which is loaded once."""
+def tag(text: str, *, model: PathLike | Tagger = AUTO) -> Document:
+    """Tags raw text with the installed language that it is in, or with the model that is named."""
     return (model if isinstance(model, Tagger) else shared(model)).tag(text)

@@ -186,3 +186,9 @@ def test_a_stray_quotation_mark_swallows_no_record(cli):
 def test_a_lexicon_file(cli):
     files = {"a.txt": "We left Wi-Fi.", "own.toml": '[tags]\n"Wi-Fi" = "FW"'}
     assert cli("tag a.txt --lexicon own.toml", files).out == "We/PRP left/VBD Wi-Fi/FW ./.\n"
+
+
+def test_every_lexicon_counts(cli):
+    files = {"a.toml": 'keep = ["Wi-Fi"]', "b.toml": 'keep = ["go-to"]', "a.txt": "go-to Wi-Fi"}
+    out = cli("tag a.txt --lexicon a.toml --lexicon b.toml --to words", files).out
+    assert out == "go-to Wi-Fi\n"

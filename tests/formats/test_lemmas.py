@@ -87,8 +87,8 @@ def test_an_edited_lemma_is_written(tmp_path):
         assert "gander" in written(tmp_path, name, [back])
 
 
-def test_equality_minds_lemmas_only_where_both_have_them():
-    assert Sentence(["a"], lemmas=["a"]) == Sentence(["a"]) == Sentence(["a"], lemmas=["b"])
+def test_equality_minds_every_column():
+    assert Sentence(["a"], lemmas=["a"]) != Sentence(["a"])
     assert Sentence(["a"], lemmas=["a"]) != Sentence(["a"], lemmas=["b"])
     assert eval(repr(GEESE)).lemmas == GEESE.lemmas
 

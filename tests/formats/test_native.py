@@ -31,7 +31,6 @@ class Rotating:
     """Gives the labels in turn."""
 
     columns = ("upos", "xpos", "feats", "lemma")
-    late_columns = columns[3:]
     by_label = MappingProxyType({})
 
     def column(self, name, batch):

@@ -90,6 +90,8 @@ def test_a_users_model_and_lexicon_are_saved_with_the_pipeline(own_model, tmp_pa
         assert [token.pos_ for token in doc] == ["PRON", "VERB", "X", "NOUN"]
         assert [str(token.morph) for token in doc] == ["Person=1", "", "", "Number=Sing"]
 
+    assert str(folder) not in (tmp_path / "saved/config.cfg").read_text()
+    assert str(folder).encode() not in nlp.to_bytes()
     (tmp_path / "saved/wordclass/lexicon.json").write_text("{")
     with pytest.raises(wordclass.Error, match=r"lexicon\.json is damaged"):
         spacy.load(tmp_path / "saved")

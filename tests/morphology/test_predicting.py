@@ -1,4 +1,3 @@
-import csv
 import json
 import os
 import pickle
@@ -14,10 +13,10 @@ from morphology.inflected import DEV, STEMS, TRAIN, trained
 
 import wordclass
 from wordclass import native
-from wordclass.cli import main
 from wordclass.morphology import pairs
 from wordclass.results.parts import Part
 from wordclass.tagger import model_of
+from wordclass.tagging.languages import with_lexicon
 from wordclass.text.lexicon import read_lexicon
 
 ODD = ["", " ", "en", "ge", "get", "İen", "ßen", "ǅed", "\ud800en", "a\0", "’s", "é", "x" * 300]
@@ -28,7 +27,7 @@ def analysed(tagger, sentences, **keywords):
 
 
 def with_lemmas(tagger, lemmas):
-    return wordclass.Tagger(model_of(tagger), read_lexicon({"lemmas": lemmas}))
+    return wordclass.Tagger(with_lexicon(model_of(tagger), read_lexicon({"lemmas": lemmas})))
 
 
 def jumble(count, longest=12):
@@ -176,27 +175,3 @@ def test_the_bindings_refuse_what_is_out_of_range():
     for word, count in ((1, 0), (0, 1), (0, -1)):
         with pytest.raises(ValueError, match=r"out of range|no room"):
             _morphology.number_pairs(u32([word]), np.uint16([0]), u32([0]), u32([0, 0, 0]), count)
-
-
-def test_new_columns_change_no_comparison_and_stay_last_after_pickling(tmp_path):
-    tagged = trained().tag_words(DEV[0].words)
-    for own in (tagged, pickle.loads(pickle.dumps(tagged))):
-        assert own == wordclass.Sentence(own.words, own.upos, own.xpos) == own
-        assert own != wordclass.Sentence(own.words, own.upos, own.xpos, ["A=b"] * len(own))
-        wordclass.write([own], out := tmp_path / "a.jsonl")
-        assert [*json.loads(out.read_text())][-3:] == ["confidence", "feats", "lemmas"]
-    assert DEV[0] != wordclass.Sentence(DEV[0].words, DEV[0].upos, DEV[0].xpos)
-
-
-@pytest.mark.parametrize(
-    ("columns", "added"),
-    [("lemma", ["lemma"]), ("upos,feats", ["tagged", "feats"]), ("upos,xpos", ["tagged", "upos"])],
-)
-def test_a_spreadsheets_texts_gain_just_the_columns_that_are_named(tmp_path, columns, added):
-    trained().save(model := tmp_path / "model")
-    (table := tmp_path / "a.csv").write_text(f"text\n{' '.join(DEV[0].words)}\n")
-    flags = ["--field", "text", "--columns", columns, "-m", str(model), "-o", str(table)]
-    assert main(["tag", str(table), *flags]) == 0
-    header, row = csv.reader(table.read_text("utf-8-sig").splitlines())
-    assert header == ["text", *(f"text_{name}" for name in added)]
-    assert row[-1] == " ".join(getattr(token, added[-1]) for token in trained().tag(row[0]).tokens)

@@ -21,7 +21,7 @@ def shown(text, tokenizer=ENGLISH, layout="text"):
 
 
 def streamed(tokenizer, parts, layout="text"):
-    for piece in filter(None, cut(tokenizer, parts, layout)):
+    for piece in filter(None, cut(lambda: tokenizer, parts, layout)):
         yield piece.spans or tokenizer.split(piece.text, layout, piece.resumes)
 
 

@@ -147,12 +147,12 @@ def test_a_bad_lexicon_is_named(tmp_path, content):
         wordclass.load(lexicon=tmp_path / "mine.toml")
 
 
-def test_saving_says_that_the_lexicon_is_left_out(tmp_path, recwarn):
-    wordclass.load(lexicon={}).save(tmp_path / "plain")
-    assert not recwarn
-    with pytest.warns(UserWarning, match="holds the model, but not the lexicon"):
-        wordclass.load(lexicon={"keep": "Wi-Fi"}).save(tmp_path / "mine")
-    assert (tmp_path / "mine").read_bytes() == (tmp_path / "plain").read_bytes()
+def test_a_saved_model_keeps_its_lexicons_and_takes_more(tmp_path):
+    lexicons = [{"keep": "Wi-Fi", "lemmas": {"kine": "ox"}}, {"lemmas": {"kine": "cow"}}]
+    wordclass.load(lexicon=lexicons).save(tmp_path / "mine")
+    tagger = wordclass.load(tmp_path / "mine", lexicon={"tags": {"go-to": "ADJ"}})
+    (sentence,) = tagger.tag("The go-to Wi-Fi kine").sentences
+    assert (sentence.upos[1], sentence.words[2], sentence.lemmas[3]) == ("ADJ", "Wi-Fi", "cow")
 
 
 @pytest.mark.parametrize("words", [["de", "le"], "de  le"])

@@ -48,7 +48,7 @@ def test_features_have_their_names():
 
 def test_a_sequence_model_s_margin_is_that_of_the_whole_path():
     tagger = trained("sequence-linear")
-    runner = tagger._predictor.runner
+    runner = tagger._pipeline.predictor.runner
     scores, links = runner.scores(*runner.rows(WORDS)), runner.transitions.scores
     best = [number(tagger, (t.upos, t.xpos, None)) for t in tagger.tag_words(WORDS)]
 

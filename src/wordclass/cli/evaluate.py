@@ -8,7 +8,7 @@ from wordclass.errors import InputError
 from wordclass.evaluation.evaluating import evaluate
 from wordclass.formats import expand, read_corpus
 from wordclass.formats.catalogue import TAGGED, format_in
-from wordclass.models import locate
+from wordclass.models import AUTO, locate
 from wordclass.plumbing.contents import REPORT, SCRAP
 from wordclass.plumbing.files import replacing
 from wordclass.plumbing.guard import check_outputs
@@ -50,10 +50,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     reading, predicted = options.reading(arguments), arguments.predicted
-    if predicted and (arguments.model != "en" or arguments.lexicon):
+    if predicted and (arguments.model != AUTO or arguments.lexicon):
         raise InputError("--predicted takes the place of a model: drop it, or -m and --lexicon")
     if arguments.html:
-        read = [*expand(arguments.gold, arguments.format), predicted, arguments.lexicon]
+        read = [*expand(arguments.gold, arguments.format), predicted, *arguments.lexicon]
         check_outputs([arguments.html], [*read, locate(arguments.model)], (REPORT, SCRAP))
     output = None
     if predicted:

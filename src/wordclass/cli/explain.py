@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from wordclass.cli import options
 from wordclass.errors import InputError
 from wordclass.results.storage import position_of
+from wordclass.tagger import for_text
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,8 +21,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    tagger, word = options.tagger(arguments), arguments.word
-    text = arguments.text
+    text, word = arguments.text, arguments.word
+    tagger = for_text(options.tagger(arguments), text)
     tokens = list(tagger.tag_words(text.split())) if arguments.words else tagger.tag(text).tokens
     if not tokens:
         raise InputError("the text has no words")

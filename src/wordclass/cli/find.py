@@ -100,7 +100,7 @@ def run(arguments: Namespace) -> None:
     given = arguments.files or [STANDARD]
     files = inputs(given, source_format, reading, True, output=written, mixed=True)
     read = [source.path for source, _, _ in files]
-    read += [locate(arguments.model), arguments.lexicon]
+    read += [locate(arguments.model), *arguments.lexicon]
     check_outputs([output], read, (RESULTS, REPORT, SCRAP))
     jobs = search.through(pipeline_of(options.tagger(arguments)), files, reading, arguments.threads)
     options.prompt(arguments, files[0][1])

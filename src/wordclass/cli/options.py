@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from wordclass.formats.catalogue import READABLE, WRITABLE
 from wordclass.formats.options import Reading
 from wordclass.formats.reading import about_fields
+from wordclass.models import AUTO
 from wordclass.results.tagsets import TAGSETS
 
 if TYPE_CHECKING:
@@ -124,7 +125,7 @@ def add_transfer(parser: ArgumentParser) -> None:
     group.add_argument(
         "--columns",
         metavar="NAME,...",
-        help="only these of upos, xpos, feats and lemma; tagging then replaces a corpus's own "
+        help="only these of upos, xpos, feats and lemma; tagging keeps a corpus's others "
         "(default: all that the format has room for)",
     )
     group.add_argument(
@@ -163,21 +164,22 @@ def prompt(arguments: Namespace, format: str) -> None:
 
 def add_model(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "-m", "--model", default="en", help="a model file, or an installed language (default: en)"
+        "-m",
+        "--model",
+        default=AUTO,
+        help="a model file, or an installed language (default: the language that the text is in)",
     )
     parser.add_argument(
         "--lexicon",
+        action="append",
+        default=[],
         metavar="FILE",
-        help="a TOML file of strings to keep whole, abbreviations, multiwords, tags and lemmas",
+        help="a TOML file of strings to keep whole, abbreviations, multiwords, tags and lemmas. "
+        "Give it again for more",
     )
 
 
 def tagger(arguments: Namespace) -> Tagger:
-    """The one that the flags name. It warns once if its input is in another language."""
-    from wordclass.tagger import load, model_of, pipeline_of
-    from wordclass.tagging.language import LanguageCheck
+    from wordclass.tagger import load
 
-    loaded = load(arguments.model, lexicon=arguments.lexicon)
-    if predictor := pipeline_of(loaded).predictor:
-        predictor.onlooker = LanguageCheck(model_of(loaded), arguments.model)
-    return loaded
+    return load(arguments.model, lexicon=arguments.lexicon)

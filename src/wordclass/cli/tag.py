@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    job = Transfer(arguments, [locate(arguments.model), arguments.lexicon])
+    job = Transfer(arguments, [locate(arguments.model), *arguments.lexicon])
     check_threads(arguments.threads)
     pipeline = pipeline_of(options.tagger(arguments)).only(job.writing.columns)
     options.prompt(arguments, job.inputs[0][1])

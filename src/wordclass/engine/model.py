@@ -85,8 +85,6 @@ class Model:
             raise ValueError("a part has no description")
         later = (column for column, part in PART_OF_COLUMN.items() if part in self.parts)
         self.columns = tuple(dict.fromkeys([*self.label_columns, *later]))
-        # These go last in a row. Asked for without lemmas, features stand where they always have.
-        self.late_columns = self.columns[len(self.label_columns) :] * ("lemma" in self.columns)
         self.tokenizer: str = description["tokenizer"]
         self.card: dict[str, Any] = description["card"]
         if not (

@@ -18,8 +18,8 @@ from wordclass.plumbing.files import PathLike
 from wordclass.results import tagsets
 from wordclass.results.columns import COLUMNS
 from wordclass.results.storage import sentence_from, source_of
-from wordclass.results.views import Sentence, late_columns
-from wordclass.tagger import Tagger, load, model_of, pipeline_of
+from wordclass.results.views import Sentence
+from wordclass.tagger import Tagger, for_text, load, model_of, pipeline_of
 from wordclass.training import overlap
 
 _LOOK_AHEAD = 1000  # sentences read to learn which columns a file has
@@ -53,6 +53,7 @@ def evaluate(
     if not head:
         raise InputError(f"{name} has no sentences to score")
     if isinstance(tagger, Tagger):
+        tagger = for_text(tagger, " ".join(chain.from_iterable(own.words for own in head)))
         label = list(model_of(tagger).label_columns)
         scorer = Scorer(name, tagger.columns, label, tagset, tagger)
         results = _from_text(tagger, gold) if raw else _from_words(tagger, gold)
@@ -133,7 +134,7 @@ def _output(
     columns = [n for n, own in COLUMNS.items() if any(any(getattr(s, own) or ()) for s in head)]
     if not columns:
         raise InputError("the predicted sentences have no tags")
-    return columns, [name for name in columns if name not in late_columns(head[0])], sentences
+    return columns, [name for name in columns if name in ("upos", "xpos")], sentences
 
 
 def _from_words(tagger: Tagger, gold: Iterable[Sentence]) -> Iterator[Answer]:

@@ -86,6 +86,11 @@ class Table(Notes):
     def tokens(self) -> list[list[str]]:
         return [row for row in self.rows if isinstance(row, list)]
 
+    def is_lost(self, count: int, format: str) -> bool:
+        is_kept = format == self.layout.format or (format == "csv" and bool(self.layout.header))
+        is_edited = is_kept and count != len(tokens := self.tokens)
+        return is_edited and len(tokens[0]) > len(self.layout.roles)
+
 
 def mark_of(line: str) -> Mark | None:
     """What a line is, if its look alone shows that it is not a token."""

@@ -32,6 +32,11 @@ class Block(Notes):
     lines: list[str]  # all that follows the comments
     places: list[int]  # [words]: each word's index in `lines`
 
+    def is_lost(self, count: int, format: str) -> bool:
+        cells = (cell for at in self.places for cell in self.lines[at].split("\t")[6:])
+        is_edited = format == "conllu" and count != len(self.places)
+        return is_edited and any(cell not in ("_", "SpaceAfter=No") for cell in cells)
+
 
 @dataclass(slots=True, kw_only=True)
 class PlusBlock(Block):

@@ -79,24 +79,43 @@ def _jobs(
     elif format == "xml":
         yield from module_of(format).jobs(pipeline, source, options, origin)
     elif format in (*RAW, "html"):
-        for piece in _pieces(pipeline, source, format):
-            yield piece and partial(_passage, pipeline, piece, source.document, origin)
+        yield from _raw_jobs(pipeline, source, format, origin)
     else:
         corpus = sentences_in(source, format, options, origin)
         if choose:
             pipeline, corpus = choose(source, corpus)
-        for sentences in source.bursts(corpus):
-            for own in batches(sentences, BATCH_WORDS):
-                yield partial(_tagged, pipeline, own)
-            yield from source.pause()
+        lists = chain.from_iterable(
+            chain(batches(burst, BATCH_WORDS), _pause(source)) for burst in source.bursts(corpus)
+        )
+        suited = pipeline.suited(lists, _spelt) if pipeline.predictor else [(pipeline, lists)]
+        for one, run in suited:
+            yield from (partial(_tagged, one, own) if own else None for own in run)
 
 
-def _pieces(pipeline: Pipeline, source: Input, format: str) -> Iterator[Piece | None]:
+def _pause(source: Input) -> Iterator[None]:
+    yield from source.pause()
+
+
+def _spelt(sentences: list[Sentence]) -> str:
+    return " ".join([*chain.from_iterable(own.words for own in sentences), ""])
+
+
+def _raw_jobs(
+    pipeline: Pipeline, source: Input, format: str, origin: str | None
+) -> Iterator[Job | None]:
     texts = source.pieces() if format in RAW else module_of(format).pieces(source)
-    layout = format if format in RAW else "text"
-    parts = chain.from_iterable(chain([part], source.pause()) for part in texts)
+    chosen = pipeline
+
+    def parts() -> Iterator[str | None]:
+        nonlocal chosen
+        paused = chain.from_iterable(chain([part], source.pause()) for part in texts)
+        for one, own in pipeline.suited(paused, str):
+            chosen = one
+            yield from own
+
     try:
-        yield from cut(pipeline.tokenizer(), parts, layout)
+        for piece in cut(lambda: chosen.tokenizer(), parts(), format if format in RAW else "text"):
+            yield piece and partial(_passage, chosen, piece, source.document, origin)
     except InputError as error:
         if str(error).startswith(source.name):
             raise
@@ -113,7 +132,6 @@ def sentences_in(
     source: Input, format: str, options: Reading, origin: str | None
 ) -> Iterator[Sentence]:
     """Those of a corpus that is already split."""
-    has_features = False
     document = file = source.document
     sentences = module_of(format).read(source, options)
     if format != "conllu":  # which says what each column is, and has one mark for no value
@@ -127,10 +145,6 @@ def sentences_in(
         if (declared := getattr(source_of(sentence), "document", None)) is not None:
             document = declared or file
         set_document(sentence, document, origin)
-        if sentence.feats:
-            has_features = True
-        elif has_features:
-            annotate(sentence).has_features = True
         yield sentence
 
 
@@ -166,9 +180,15 @@ def _size(record: Record | Heading) -> int:
 
 def _with_results(pipeline: Pipeline, records: list[Record | Heading]) -> Sequence[Item]:
     """A long text is left to stream as it is written, so that it takes no more than a file."""
-    fields = [own for record in records if isinstance(record, Record) for own in record.texts]
+    groups = [record.texts for record in records if isinstance(record, Record)]
+    fields = list(chain.from_iterable(groups))
     texts = [own.text or "" for own in fields]
-    documents = pipeline.documents([text * (len(text) <= 4 * BATCH_CHARACTERS) for text in texts])
+    contexts = texts
+    if len(fields) > len(groups):  # a record has one language
+        joined = (" ".join(own.text or "" for own in group) for group in groups)
+        contexts = [text for text, group in zip(joined, groups, strict=True) for _ in group]
+    short = [text * (len(text) <= 4 * BATCH_CHARACTERS) for text in texts]
+    documents = pipeline.documents(short, contexts)
     for own, text, document in zip(fields, texts, documents, strict=True):
         own.result = document.sentences if document.text == text else pipeline.stream([text])
     return records

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from wordclass.formats.streams import Margins
 from wordclass.results.columns import LABEL_COLUMNS, Tags
@@ -33,7 +34,15 @@ class Notes:
     spacing: Spacing | None = None
     margins: Margins | None = None  # of the file that it opens
     one_tag: str | None = None  # the column that its tags fill, where its file does not name one
-    has_features: bool = False  # its file has shown some, so a sentence without any is labelled
+
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        self.one_tag = None
+        for name in state[1].keys() - {"has_features"}:  # which an earlier release pickled
+            setattr(self, name, state[1][name])
+
+    def is_lost(self, count: int, format: str) -> bool:
+        """Whether `format` would have kept columns of its own that do not fit `count` words."""
+        return False
 
     def __setstate__(self, state: tuple[None, dict[str, object]]) -> None:
         for name, value in (dict.fromkeys(("margins", "one_tag")) | state[1]).items():

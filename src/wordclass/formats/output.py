@@ -7,7 +7,7 @@ from copy import copy
 from dataclasses import replace
 from itertools import chain, islice
 
-from wordclass.errors import ArgumentTypeError
+from wordclass.errors import ArgumentTypeError, InputError
 from wordclass.formats.catalogue import extension_of, format_in, is_tsv, module_of, output_format
 from wordclass.formats.columns import Table
 from wordclass.formats.notes import notes_of
@@ -52,6 +52,16 @@ def _stays_plain(first: Sentence, path: PathLike) -> bool:
     return notes.layout.format == "vertical" and (in_place or ".vrt" in str(first.document).lower())
 
 
+def _whole(sentences: Iterable[Sentence], format: str) -> Iterator[Sentence]:
+    for number, sentence in enumerate(sentences, 1):
+        if notes_of(sentence).is_lost(len(sentence), format):
+            raise InputError(
+                f"sentence {number} has gained or lost words, so its tree or its file's other "
+                "columns no longer fit. To drop those, write a new Sentence(words, upos=...)"
+            )
+        yield sentence
+
+
 def write(
     sentences: Iterable[Sentence] | Document,
     path: PathLike,
@@ -89,6 +99,6 @@ def write(
         own = "vertical"
     check_written(path, own, first)
     writer = writer_for(own, options_for(path, options))
-    pieces = writer.encoded(_with_openings(chain(first, items)))
+    pieces = writer.encoded(_with_openings(_whole(chain(first, items), own)))
     with writing(path) as stream:
         stream.writelines(pieces)

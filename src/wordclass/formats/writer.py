@@ -16,7 +16,7 @@ from wordclass.formats.streams import Margins, excerpt
 from wordclass.results import tagsets
 from wordclass.results.batch import Batch
 from wordclass.results.columns import COLUMNS, Coded, Tags
-from wordclass.results.storage import confidences_of, sentence_from, spacing_of
+from wordclass.results.storage import confidences_of, predictor_of, sentence_from, spacing_of
 from wordclass.results.views import Sentence
 
 NATIVE = native.extension("_write")
@@ -51,7 +51,7 @@ class Writer:
         # One tag a word is shown as `tagset` says, or else from the one tag column that is named.
         named = [name for name in options.columns or () if name in ("upos", "xpos")]
         self.asked = options.tagset or (named[0] if len(named) == 1 else None)
-        self._label_tags: list[str] = []
+        self._label_tags: dict[object, list[str]] = {}  # by predictor and tag set
         self._documents = 0
         self._margins: list[Margins] = []
         self._document: str | None = None
@@ -107,7 +107,7 @@ class Writer:
         return []
 
     def follow(self, other: Writer) -> None:
-        """Takes over what the writer of the last file has spelt for the same model and options."""
+        """Takes over what the writer of the last file has spelt for the same options."""
         if other.format == self.format:
             self._label_tags = other._label_tags
 
@@ -115,12 +115,16 @@ class Writer:
         """`spelt_tags` for a whole batch. The tag follows from the label, so each is spelt once."""
         if not self._tagset:
             return None
-        if not self._label_tags:
+        if (key := (batch.predictor, self._tagset)) not in self._label_tags:
             columns = {name: batch.column(name) for name in ("upos", "xpos")}
             tables = {name: list(coded.table) for name, coded in columns.items() if coded}
+            if not tables:
+                return None
+            if not self.asked and self._tagset not in tables:
+                tables[self._tagset] = next(iter(tables.values()))
             count = max(map(len, tables.values()))
-            self._label_tags = self.spelt_tags(sentence_from(["word"] * count, None, **tables))
-        return Coded(self._label_tags, batch.labels)
+            self._label_tags[key] = self.spelt_tags(sentence_from(["word"] * count, None, **tables))
+        return Coded(self._label_tags[key], batch.labels)
 
     def _natively(self, batch: Batch, first: int) -> bytes | None:
         """What `sentence` gives from sentence `first` on, from C; None leaves it to Python."""
@@ -240,7 +244,9 @@ class Writer:
             self._tagset = self.asked and self._tagset  # the next file may have another
         if not self._tagset and any(tagsets.tags_in(sentence, None)):
             self._tagset = tagsets.choose(sentence, self.asked)
-        return tagsets.tags_in(sentence, self._tagset)
+        tags = tagsets.tags_in(sentence, self._tagset)
+        is_other_model = not self.asked and not any(tags) and predictor_of(sentence)
+        return tagsets.tags_in(sentence, None) if is_other_model else tags
 
     def roles(self, sentence: Sentence, roles: dict[str, int]) -> dict[str, int]:
         """Those of its file. A named column takes the place of the one tag only if it is that."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import weakref
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -25,9 +26,9 @@ from wordclass.results.spans import LEARNT
 from wordclass.results.storage import spacing_of
 from wordclass.results.views import Document, Sentence
 from wordclass.tagger import Tagger, lexicon_of, load, model_of, pipeline_of
-from wordclass.tagging.pipeline import Pipeline
 
 if TYPE_CHECKING:
+    from spacy.language import Language
     from spacy.tokens import Doc
     from spacy.training import Example
 
@@ -109,19 +110,40 @@ def _annotate(doc: Doc, words: list[str], owners: list[int], sentences: list[Sen
         fill("LEMMA", [lemma for sentence in sentences for lemma in sentence.lemmas or ()], None)
 
 
+def _without_folder(path: str | None) -> str | None:
+    return Path(path).name if path and Path(path).is_absolute() else path
+
+
 class Component:
     """Sets `tag_` and `pos_`, and `morph` and `lemma_` if the model predicts them."""
 
-    # A component that an earlier release pickled has neither.
-    name = "wordclass"
+    # A component that an earlier release pickled has none of these.
+    _name = "wordclass"
+    _nlp: Callable[[], Language | None] | None = None
     _error_handler: Callable[..., Any] = staticmethod(raise_error)
 
-    def __init__(self, name: str, model: str, lexicon: str | None) -> None:
-        self.name, self._model, self._lexicon = name, model, lexicon
+    def __init__(self, nlp: Language, name: str, model: str, lexicon: str | None) -> None:
+        self._nlp, self._name, self._model, self._lexicon = weakref.ref(nlp), name, model, lexicon
         # spacy.load comes here with the paths that the pipeline was first made with, which may be
         # gone, before it calls from_disk. So a bad path is an error only on first use.
         with suppress(Error):
             _ = self._tagger
+
+    def __getstate__(self) -> dict[str, Any]:
+        paths = {"_model": _without_folder(self._model), "_lexicon": _without_folder(self._lexicon)}
+        return vars(self) | {"_nlp": None} | (paths if "_tagger" in vars(self) else {})
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        """spaCy sets it once it has recorded our config, which a saved pipeline shows to all."""
+        self._name, nlp = name, self._nlp and self._nlp()
+        if nlp and name in nlp.component_names:
+            config = nlp.get_pipe_config(name)
+            config.update({key: _without_folder(config.get(key)) for key in ("model", "lexicon")})
 
     @cached_property
     def _tagger(self) -> Tagger:
@@ -161,13 +183,13 @@ class Component:
     def _splits(self, docs: list[Doc], words: list[list[str]]) -> Iterator[_Split]:
         """By each Doc's sentences, or else by ours. Marking those would bind a later parser."""
         # spaCy's own rules split English contractions, and `generic` knows no multiword tokens.
-        is_learnt = model_of(self._tagger).tokenizer == LEARNT
-        merges = is_learnt or lexicon_of(self._tagger).multiwords
+        tagger = self._tagger
+        merges = model_of(tagger).tokenizer == LEARNT or lexicon_of(tagger).multiwords
         texts = [
             _text(doc, own) if merges or not doc.has_annotation("SENT_START") else ""
             for doc, own in zip(docs, words, strict=True)
         ]
-        documents = Pipeline(pipeline_of(self._tagger).tokenizer).documents(texts)
+        documents = pipeline_of(tagger).splitter().documents(texts)
         for doc, own, ours in zip(docs, words, documents, strict=True):
             if doc.has_annotation("SENT_START"):
                 starts = [sentence.start for sentence in doc.sents]
@@ -182,8 +204,7 @@ class Component:
         return Scorer.score_token_attr(examples, "tag") | Scorer.score_token_attr(examples, "pos")
 
     def _files(self) -> dict[str, bytes]:
-        lexicon = json.dumps(vars(lexicon_of(self._tagger))).encode()
-        return {_MODEL_FILE: model_of(self._tagger).to_bytes(), _LEXICON_FILE: lexicon}
+        return {_MODEL_FILE: model_of(self._tagger).to_bytes(), _LEXICON_FILE: b"{}"}
 
     def to_disk(self, path: PathLike, *, exclude: Iterable[str] = ()) -> None:
         files = self._files()

@@ -36,12 +36,13 @@ def tag_spark(
     """A Spark DataFrame with one more column, which has an array of tagged tokens for each row.
 
     A token is a struct of word, the model's tags and confidence. Those of a text also have
-    sentence, start and end, which count from 0. Features and lemmas go last. A null gives a null.
+    sentence, start and end, which count from 0. A null gives a null.
 
     Args:
         column: the name of a column of texts (string) or of sentences' words (array<string>).
         output: the name of the new column.
-        model: a language or a model file on the driver, or a Tagger. Spark sends it to the workers.
+        model: a language or a model file on the driver, "auto" for each row's own language, or a
+            Tagger. Spark sends it to the workers.
     """
     for package in ("pyspark", "pyarrow", "pandas"):
         if not find_spec(package):

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wordclass.integrations.tables import table
-from wordclass.tagger import Tagger, model_of
+from wordclass.tagger import Tagger
 
 # Spark counts a batch in rows, which may be whole books, so we cut it again by size.
 _PIECE_BYTES = 1_000_000
@@ -21,12 +21,13 @@ _PIECE_WORDS = 200_000
 
 
 def token_type(tagger: Tagger, is_text: bool) -> pa.StructType:
-    late = model_of(tagger).late_columns
-    first = ("word", *(name for name in tagger.columns if name not in late))
-    fields = [*((name, pa.string()) for name in first), ("confidence", pa.float32())]
-    if is_text:
-        fields += [(name, pa.int32()) for name in ("sentence", "start", "end")]
-    return pa.struct(fields + [(name, pa.string()) for name in late])
+    fields = [
+        *((name, pa.string()) for name in ("word", *tagger.columns)),
+        ("confidence", pa.float32()),
+    ]
+    return pa.struct(
+        fields + [(name, pa.int32()) for name in ("sentence", "start", "end") if is_text]
+    )
 
 
 @lru_cache(maxsize=2)

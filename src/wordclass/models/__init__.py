@@ -13,6 +13,7 @@ from typing import TypeGuard
 from wordclass.errors import MissingFileError, ModelError
 from wordclass.plumbing.files import PathLike
 
+AUTO = "auto"  # in place of a model: the installed language that each text is in
 _OURS = {"en": __name__}
 READY = ("de", "es", "fr", "it", "ja", "pt", "ru")  # packages in the repository's languages/
 _NAME = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
@@ -52,15 +53,26 @@ def _how_to_install(name: str) -> str:
     return f"pip install ./languages/{name} (in a clone of wordclass's repository)"
 
 
+def no_model_for(language: str) -> str:
+    """What to do about text in a language that is not installed."""
+    if language in READY:
+        how = _how_to_install(language)
+        return f"the text seems to be in {language}, which is not installed. Install it: {how}"
+    return (
+        "the text is in none of the installed languages. Install a package for its language, or "
+        "make a model with `wordclass train`"
+    )
+
+
 def installed() -> list[str]:
     return sorted(_packages())
 
 
 def is_name(model: object) -> TypeGuard[str]:
-    """Whether it can mean only a language. A file of that name comes first, but for "en"."""
+    """Whether it can mean only a language. A file of that name comes first, but for ours."""
     if not (isinstance(model, str) and _NAME.fullmatch(model)):
         return False
-    return model in _OURS or os.path.isdir(model) or not os.path.lexists(model)  # noqa: PTH112
+    return model in ("en", AUTO) or os.path.isdir(model) or not os.path.lexists(model)  # noqa: PTH112
 
 
 def is_language(model: object) -> bool:
@@ -73,7 +85,7 @@ def locate(model: PathLike) -> PathLike:
     """The file of a language, or else `model` itself."""
     if not is_name(model):
         return model
-    name = str(model).lower()
+    name = "en" if model == AUTO else str(model).lower()
     if not (package := _package(name)):
         if name in READY:
             raise MissingFileError(

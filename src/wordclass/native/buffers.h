@@ -2,6 +2,7 @@
 #ifndef WORDCLASS_BUFFERS_H
 #define WORDCLASS_BUFFERS_H
 
+#define PY_SSIZE_T_CLEAN
 #include <Python.h>
 #include <stdint.h>
 #include <stdlib.h>

@@ -15,7 +15,6 @@ class Predicting(Protocol):
 
     columns: tuple[str, ...]
     replaces: tuple[str, ...]  # those that take the place of a corpus's own
-    late_columns: tuple[str, ...]  # those that go last in a row
     by_label: dict[str, tuple[str | None, ...]]  # each label's tag, in the columns that it settles
 
     def column(self, name: str, batch: Batch) -> Coded: ...

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from wordclass.plumbing.strings import Buffer
-from wordclass.results.batch import Batch
+from wordclass.results.batch import Batch, Predicting
 from wordclass.results.columns import COLUMNS, Tags
 from wordclass.results.spans import Spacing
 from wordclass.results.views import Document, Sentence, Source, Token, column_of
@@ -36,13 +36,15 @@ def placed(batch: Batch, start: int) -> Iterator[Sentence]:
         yield sentence
 
 
-def documents_of(batch: Batch, texts: list[str], origins: list[int]) -> list[Document]:
+def documents_of(
+    batch: Batch, texts: list[str], origins: list[int], language: str | None
+) -> list[Document]:
     """Each text starts at its origin in the batch's text. The last origin is past its end."""
     assert batch.spans
     firsts = batch.spans.starts[batch.spans.bounds[:-1]].searchsorted(origins).tolist()
     sentences, documents = list(views_of(batch)), []
     for text, origin, (first, last) in zip(texts, origins, pairwise(firsts), strict=False):
-        documents.append(Document(text, own := sentences[first:last]))
+        documents.append(Document(text, own := sentences[first:last], language))
         for sentence in own:
             sentence._origin = origin
     return documents
@@ -78,12 +80,16 @@ def origin_of(sentence: Sentence) -> str | None:
     return sentence._among_several
 
 
+def predictor_of(sentence: Sentence) -> Predicting | None:
+    return sentence._batch.predictor if sentence._batch else None
+
+
 def position_of(token: Token) -> tuple[Sentence, int]:
     return token._sentence, token._index
 
 
 def fitted(sentence: Sentence) -> Sentence:
-    """The sentence, with only the columns that have followed the edits of its words."""
+    """The sentence, if all its lists have followed the edits of its words."""
     count = len(sentence)
     lists = (sentence._given, *(getattr(sentence, f"_{name}") for name in COLUMNS))
     if all(own is None or len(own) == count for own in lists):
@@ -95,20 +101,12 @@ def fitted(sentence: Sentence) -> Sentence:
 
 
 def hand_down(old: Sentence, new: Sentence, replaced: Sequence[str]) -> None:
-    """Gives a sentence that was tagged again its source, its offsets and its corpus's columns."""
-    new._source = source = old._source
+    """Gives a sentence that was tagged again its source, its offsets and its other columns."""
+    new._source = old._source
     set_document(new, old.document, origin_of(old))
-    predicted = new._batch.predictor.columns if new._batch and new._batch.predictor else ()
-    was_tagged = old._batch and old._batch.confidences
     for name in COLUMNS:
-        is_own = not was_tagged or name in old._kept
-        if name not in replaced and (is_own or name not in predicted):
-            tags = getattr(old, COLUMNS[name])
-            if tags and len(tags) == len(new) and (any(tags) or name not in predicted):
-                set_column(new, name, tags[:])
-                new._kept += (name,) * is_own
-            elif name == "feats" and name in predicted and getattr(source, "has_features", False):
-                new._feats, new._kept = ["_"] * len(new), (*new._kept, name)
+        if name not in replaced and (tags := column_of(old, name)):
+            set_column(new, name, tags[:])
     if old._is_as_given():
         new._place = old._in_text()
 

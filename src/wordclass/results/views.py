@@ -72,23 +72,14 @@ def _column(name: str, doc: str) -> Any:
 
 
 def column_of(sentence: Sentence, name: str) -> Tags | None:
-    """A tag for each word, or None. A column that others left behind in an edit is dropped."""
+    """A tag for each word, or None. It is an error if an edit has left the list behind."""
     tags: Tags | None = getattr(sentence, COLUMNS[name])
-    if tags is None or len(tags) == (count := len(sentence)):
-        return tags
-    if any(len(getattr(sentence, own) or ()) == count for own in COLUMNS.values()):
-        return None
-    raise InputError(
-        f"the sentence was edited to {count} words, but {COLUMNS[name]} has {len(tags)} tags. "
-        "Edit that list too, or tag the sentence again"
-    )
-
-
-def late_columns(sentence: Sentence) -> tuple[str, ...]:
-    """Those that go last in a row, so that no column that programs count on has to move."""
-    predictor = sentence._batch and sentence._batch.predictor
-    is_late = "feats" in predictor.late_columns if predictor else sentence._had_late_feats
-    return ("feats", "lemma") if is_late and "feats" not in sentence._kept else ("lemma",)
+    if tags and len(tags) != (count := len(sentence)):
+        raise InputError(
+            f"the sentence has {count} words, but its list {COLUMNS[name]} has {len(tags)} items. "
+            "Edit that list too, clear() it, or tag the sentence again"
+        )
+    return tags or None
 
 
 class Sentence(Sequence["Token"]):
@@ -105,8 +96,6 @@ class Sentence(Sequence["Token"]):
     _xpos: Tags | None = None
     _feats: Tags | None = None
     _lemma: Tags | None = None
-    _kept: tuple[str, ...] = ()  # of a tagged sentence, the columns that are its corpus's own
-    _had_late_feats = False  # before it was pickled, and lost its model
     _source: Source | None = None
     _document: str | None = None
     _among_several: str | None = None  # its file or record, where several were read
@@ -183,13 +172,8 @@ class Sentence(Sequence["Token"]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sentence):
             return NotImplemented
-        # Programs compare sentences with their own, which need not spell out the late columns.
-        return self.words == other.words and all(
-            (ours := getattr(self, plural)) == (theirs := getattr(other, plural))
-            or (not theirs and name in late_columns(self))
-            or (not ours and name in late_columns(other))
-            for name, plural in COLUMNS.items()
-        )
+        lists = ("words", *COLUMNS.values())
+        return all((getattr(self, own) or None) == (getattr(other, own) or None) for own in lists)
 
     def __repr__(self) -> str:
         shown = [f", {name}={tags!r}" for name in COLUMNS.values() if (tags := getattr(self, name))]
@@ -202,8 +186,7 @@ class Sentence(Sequence["Token"]):
         """Its own part of the batch, without the other sentences or the model."""
         state = {f"_{name}": getattr(self, plural) for name, plural in COLUMNS.items()}
         state |= {"_words": self.words, "_given": self._given}
-        state |= {"_kept": self._kept, "_source": self._source}
-        state["_had_late_feats"] = "feats" in late_columns(self)
+        state["_source"] = self._source
         state |= {"_document": self._document, "_among_several": self._among_several}
         if batch := self._batch:
             first, last = batch.bounds[self._number : self._number + 2]
@@ -328,14 +311,20 @@ class Document:
     Attributes:
         text: the text, exactly as it was given.
         sentences: a list of `Sentence`.
+        language: the installed language that tagged it, such as "de". It is None for a model
+            file, and where no installed language fits the text.
     """
 
-    __slots__ = ("_tokens", "sentences", "text")
+    __slots__ = ("_tokens", "language", "sentences", "text")
 
-    def __init__(self, text: str, sentences: list[Sentence]) -> None:
-        self.text = text
+    def __init__(self, text: str, sentences: list[Sentence], language: str | None = None) -> None:
+        self.text, self.language = text, language
         self.sentences = sentences
         self._tokens: list[Token] | None = None
+
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        for name, value in ({"language": None} | state[1]).items():
+            setattr(self, name, value)
 
     @property
     def tokens(self) -> list[Token]:

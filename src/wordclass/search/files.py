@@ -62,7 +62,8 @@ class Search:
         self, pipeline: Pipeline, files: list[File], options: Reading, threads: int
     ) -> Iterator[list[Found]]:
         """What each job found."""
-        splitter = Pipeline(pipeline.tokenizer)
+        pipeline = pipeline.only(None)
+        splitter = pipeline.splitter()
         is_raw = options.field is not None or any(own not in TAGGED for _, own, _ in files)
 
         def for_corpus(

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from wordclass.errors import InputError
+from wordclass.plumbing.scheduling import gathered
 from wordclass.results.batch import Batch
 from wordclass.results.storage import documents_of, hand_down, only_view, placed, views_of
 from wordclass.results.views import Document, Sentence, as_words
@@ -15,6 +18,8 @@ from wordclass.text.pieces import Piece, cut
 if TYPE_CHECKING:
     from wordclass.tagging.predictor import Predictor
 
+T = TypeVar("T")
+Given = Iterable[str] | Sentence
 BATCH_WORDS = 12_000  # a larger batch's strings fall out of the processor's cache
 BATCH_CHARACTERS = 120_000
 _BETWEEN_TEXTS = "\n\n"  # ends a paragraph, so that no text affects its neighbour
@@ -56,9 +61,12 @@ class Pipeline:
     """Without a predictor, it only splits."""
 
     def __init__(
-        self, tokenizer: Callable[[], Tokenizer], predictor: Predictor | None = None
+        self,
+        tokenizer: Callable[[], Tokenizer],
+        predictor: Predictor | None = None,
+        language: str | None = None,
     ) -> None:
-        self._make, self.predictor = tokenizer, predictor
+        self._make, self.predictor, self.language = tokenizer, predictor, language
         self._tokenizer: Tokenizer | None = None
 
     def tokenizer(self) -> Tokenizer:
@@ -66,10 +74,23 @@ class Pipeline:
         self._tokenizer = self._tokenizer or self._make()
         return self._tokenizer
 
+    def splitter(self) -> Pipeline:
+        return Pipeline(self.tokenizer, None, self.language)
+
     def only(self, columns: tuple[str, ...] | None, replacing: bool = True) -> Pipeline:
+        """For one task, which needs no other columns."""
         if not columns or not self.predictor:
             return self
-        return Pipeline(self.tokenizer, self.predictor.only(columns, replacing))
+        if lacking := [name for name in columns if name not in self.predictor.columns]:
+            held = ", ".join(self.predictor.columns)
+            raise InputError(f"the model has no {lacking[0]}. It has: {held}")
+        return Pipeline(self.tokenizer, self.predictor.only(columns, replacing), self.language)
+
+    def suited(
+        self, items: Iterable[T], text_of: Callable[[Any], str]
+    ) -> Iterable[tuple[Pipeline, Iterator[T]]]:
+        """One file's items, with the pipeline for them. Only `Multilingual` has a choice."""
+        return [(self, iter(items))]
 
     def passage(self, piece: Piece) -> Batch:
         spans = piece.spans or self.tokenizer().split(piece.text, piece.layout, piece.resumes)
@@ -79,15 +100,17 @@ class Pipeline:
         return batch
 
     def document(self, text: str) -> Document:
-        return Document(text, list(views_of(self.passage(Piece(text)))))
+        return Document(text, list(views_of(self.passage(Piece(text)))), self.language)
 
-    def documents(self, texts: list[str]) -> list[Document]:
+    def documents(self, texts: list[str], contexts: list[str] | None = None) -> list[Document]:
+        """`contexts` has what tells each text's language, if not the text itself."""
         origins = accumulate((len(text) + len(_BETWEEN_TEXTS) for text in texts), initial=0)
-        return documents_of(self.passage(Piece(_BETWEEN_TEXTS.join(texts))), texts, list(origins))
+        batch = self.passage(Piece(_BETWEEN_TEXTS.join(texts)))
+        return documents_of(batch, texts, list(origins), self.language)
 
     def stream(self, texts: Iterable[str], layout: str = "text") -> Iterator[Sentence]:
         """The sentences of one text that comes in parts, with only a batch in memory."""
-        for piece in filter(None, cut(self.tokenizer(), texts, layout)):
+        for piece in filter(None, cut(self.tokenizer, texts, layout)):
             yield from placed(self.passage(piece), piece.start)
 
     def sentence(self, words: Iterable[str] | Sentence) -> Sentence:
@@ -102,6 +125,11 @@ class Pipeline:
             as_words(own)  # says which word is at fault
             raise
         return only_view(batch)
+
+    def jobs(self, sentences: Iterable[Given]) -> Iterator[Callable[[], Iterable[Sentence]]]:
+        """Work for threads, which tags the sentences."""
+        words = gathered(sentences, BATCH_WORDS, Words, Words.fill)
+        return (partial(self.sentences, job) for job in words)
 
     def sentences(self, job: Words) -> Iterable[Sentence]:
         assert self.predictor

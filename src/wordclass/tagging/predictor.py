@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from array import array
-from collections.abc import Callable
 from copy import copy
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from wordclass import native
 from wordclass.engine.model import Model
 from wordclass.engine.runner import Runner
-from wordclass.errors import InputError
 from wordclass.morphology.analyser import Analyser
 from wordclass.plumbing.strings import Buffer, unwrapped
 from wordclass.results.batch import Batch
-from wordclass.results.columns import LABEL_COLUMNS, Alternative, Coded, ranked
+from wordclass.results.columns import COLUMNS, LABEL_COLUMNS, Alternative, Coded, ranked
 from wordclass.results.spans import Spellings
 from wordclass.text.lexicon import Lexicon
 
@@ -27,32 +26,61 @@ def _bounds(batch: Batch) -> Buffer:
     return batch.spans.bounds if batch.spans else array("q", batch.bounds)
 
 
-class Predictor:
+class Predictor(ABC):
+    columns: tuple[str, ...]
+    replaces: tuple[str, ...]  # those that take the place of a corpus's own
+    by_label: dict[str, tuple[str | None, ...]]  # each label's tag, in the columns that it settles
+
+    def only(self, columns: tuple[str, ...], replacing: bool = True) -> Self:
+        """The same, giving no other columns, by default in place of a corpus's own."""
+        narrow = copy(self)
+        narrow.columns = tuple(name for name in columns if name in self.columns)
+        narrow.replaces = narrow.columns if replacing else ()
+        narrow.by_label = {name: tags for name, tags in self.by_label.items() if name in columns}
+        return narrow
+
+    @abstractmethod
+    def label(self, batch: Batch) -> None: ...
+    @abstractmethod
+    def column(self, name: str, batch: Batch) -> Coded: ...
+    @abstractmethod
+    def alternatives(self, words: list[str], index: int, k: int) -> list[Alternative]: ...
+
+
+class Foreign(Predictor):
+    """For text that no model fits: what treebanks give a foreign word, with no confidence."""
+
+    def __init__(self) -> None:
+        self.columns = self.replaces = tuple(COLUMNS)
+        self.by_label = {"upos": ("X",), "xpos": ("FW",), "feats": ("Foreign=Yes",)}
+
+    def label(self, batch: Batch) -> None:
+        count = len(batch.spellings.starts)
+        batch.labels, batch.confidences, batch.predictor = bytes(2 * count), bytes(4 * count), self
+
+    def column(self, name: str, batch: Batch) -> Coded:
+        if name in self.by_label:
+            return Coded(self.by_label[name], batch.labels)
+        words = batch.spans.words(0, batch.bounds[-1]) if batch.spans else batch.words or []
+        return Coded([word or "_" for word in unwrapped(words)], array("I", range(len(words))))
+
+    def alternatives(self, words: list[str], index: int, k: int) -> list[Alternative]:
+        return []
+
+
+class ModelPredictor(Predictor):
     def __init__(self, model: Model, lexicon: Lexicon) -> None:
         self.model, self.columns = model, model.columns
         self.runner = Runner(model, native.chosen_engine(), lexicon.tags)
         self._analyser = Analyser(model, self.runner.engine, lexicon.lemmas)
         tags = dict(zip(LABEL_COLUMNS, zip(*model.labels, strict=True), strict=True))
-        self.late_columns = model.late_columns
         self.by_label = {name: tags[name] for name in model.label_columns}
-        self.replaces = model.label_columns  # in a corpus; its other columns are only filled
+        self.replaces = model.columns
         self._latest: tuple[list[str], NDArray[np.float32]] | None = None
-        self.onlooker: Callable[[Batch], None] | None = None
-
-    def only(self, columns: tuple[str, ...], replacing: bool = True) -> Predictor:
-        """The same model, giving these columns alone, by default in place of a corpus's own."""
-        if lacking := [name for name in columns if name not in self.columns]:
-            raise InputError(f"the model has no {lacking[0]}. It has: {', '.join(self.columns)}")
-        narrow = copy(self)
-        narrow.columns, narrow.replaces = columns, columns if replacing else ()
-        narrow.by_label = {name: tags for name, tags in self.by_label.items() if name in columns}
-        return narrow
 
     def label(self, batch: Batch) -> None:
         batch.labels, batch.confidences = self.runner.tag(*batch.spellings, _bounds(batch))
         batch.predictor = self
-        if self.onlooker:
-            self.onlooker(batch)
 
     def column(self, name: str, batch: Batch) -> Coded:
         if name in self.by_label:

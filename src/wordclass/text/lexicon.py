@@ -1,11 +1,17 @@
 """A user's lexicon: strings to keep whole or to split, abbreviations, tags and lemmas."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 from typing import Any
+
+import numpy as np
 
 from wordclass.errors import ArgumentTypeError, InputError
 from wordclass.plumbing.files import PathLike, reading
+from wordclass.results.parts import Part, damaged
 from wordclass.text.rules import spellings
 
 LONGEST_ENTRY = 200  # characters
@@ -26,9 +32,36 @@ class Lexicon:
     multiwords: dict[str, tuple[str, ...]] = field(default_factory=dict)  # each token's words
     lemmas: dict[str, dict[str, str]] = field(default_factory=dict)  # by word, then by tag or ""
 
+    def __or__(self, later: "Lexicon") -> "Lexicon":
+        """Both. Where they differ on a word, the later one counts."""
+        lemmas = {word: self.lemmas.get(word, {}) | own for word, own in later.lemmas.items()}
+        return Lexicon(
+            tuple(dict.fromkeys(self.keep + later.keep)),
+            tuple(dict.fromkeys(self.abbreviations + later.abbreviations)),
+            self.tags | later.tags,
+            self.multiwords | later.multiwords,
+            self.lemmas | lemmas,
+        )
 
-def read_lexicon(source: PathLike | Mapping[str, Any]) -> Lexicon:
-    """Reads a TOML file, or a dict of the same form. A word that has tags is also kept whole."""
+    def as_part(self) -> Part:
+        return Part({}, {"json": np.frombuffer(json.dumps(vars(self)).encode(), np.uint8)})
+
+    @classmethod
+    def from_part(cls, part: Part | None) -> "Lexicon":
+        try:
+            stored = json.loads(part.array("json", np.uint8, None).tobytes()) if part else {}
+            return cls() | _lexicon(dict(stored), "its lexicon")
+        except (ValueError, TypeError, RecursionError):
+            raise damaged("its lexicon is unreadable") from None
+
+
+Source = PathLike | Mapping[str, Any]
+
+
+def read_lexicon(source: Source | Sequence[Source]) -> Lexicon:
+    """Reads TOML files, or dicts of the same form. A word that has tags is also kept whole."""
+    if isinstance(source, Sequence) and not isinstance(source, str | bytes):
+        return reduce(or_, map(read_lexicon, source), Lexicon())
     if isinstance(source, Mapping):
         return _lexicon(source, "the lexicon")
     import tomllib

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from wordclass.errors import InputError
@@ -26,7 +26,9 @@ class Piece(NamedTuple):
     spans: Spans | None = None  # where it had to be split, to find an end
 
 
-def cut(tokenizer: Tokenizer, parts: Iterable[str | None], layout: str) -> Iterator[Piece | None]:
+def cut(
+    tokenizer: Callable[[], Tokenizer], parts: Iterable[str | None], layout: str
+) -> Iterator[Piece | None]:
     """A part that is None is a pause: what is surely finished is given, and then None.
 
     A piece ends at a break that ends any sentence, so that a worker can split it. Only a
@@ -48,7 +50,7 @@ def cut(tokenizer: Tokenizer, parts: Iterable[str | None], layout: str) -> Itera
             yield piece._replace(text=found[0])
             rest, resumes = rest[ink:], True
         elif part is not None or size > LONGEST_LINE:
-            settled, rest = _settled(tokenizer, piece)
+            settled, rest = _settled(tokenizer(), piece)
             if settled:
                 yield piece._replace(spans=settled)
                 resumes = True
@@ -59,7 +61,7 @@ def cut(tokenizer: Tokenizer, parts: Iterable[str | None], layout: str) -> Itera
             yield None
     piece = Piece("".join(held), layout, read - size, resumes)
     if piece.text.strip(NOT_INK):
-        yield piece._replace(spans=_split(tokenizer, piece)[0]) if size > LONGEST_LINE else piece
+        yield piece._replace(spans=_split(tokenizer(), piece)[0]) if size > LONGEST_LINE else piece
 
 
 def _slices(parts: Iterable[str | None]) -> Iterator[str | None]:

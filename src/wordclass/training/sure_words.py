@@ -14,7 +14,7 @@ from wordclass.plumbing.scheduling import batches
 from wordclass.results.batch import Batch
 from wordclass.results.views import Sentence
 from wordclass.tagging.pipeline import BATCH_WORDS
-from wordclass.tagging.predictor import Predictor
+from wordclass.tagging.predictor import ModelPredictor
 from wordclass.text.lexicon import Lexicon
 from wordclass.training.labels import LabelSet
 from wordclass.training.vocabulary import Forms
@@ -32,7 +32,7 @@ def _tagged(
     model: Model, sentences: Iterable[list[str]], forms: Forms
 ) -> Iterator[tuple[NDArray[np.int32], NDArray[np.uint16], NDArray[np.float32]]]:
     """Each word's number, label and confidence, a batch at a time."""
-    predictor, count = Predictor(model, Lexicon()), 0
+    predictor, count = ModelPredictor(model, Lexicon()), 0
     for some in batches(sentences, BATCH_WORDS):
         batch = Batch(np.cumsum([0, *map(len, some)]).tolist(), None, [*chain(*some)])
         predictor.label(batch)

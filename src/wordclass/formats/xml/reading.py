@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from operator import attrgetter
 
 from wordclass.formats.items import Item, Passage
 from wordclass.formats.notes import annotate, notes_of, sentence_of
@@ -93,7 +94,8 @@ def _tagged(
 def jobs(
     pipeline: Pipeline, source: Input, options: Reading, origin: str | None
 ) -> Iterator[Callable[[], Sequence[Item]]]:
-    for stretch in stretches_of(source):
-        yield partial(_tagged, pipeline, stretch, source, options, origin)
-        if origin is not None and stretch.text.strip(NOT_INK):
-            origin = None
+    for one, stretches in pipeline.suited(stretches_of(source), attrgetter("text")):
+        for stretch in stretches:
+            yield partial(_tagged, one, stretch, source, options, origin)
+            if origin is not None and stretch.text.strip(NOT_INK):
+                origin = None
