@@ -40,8 +40,8 @@ def test_a_folder_s_other_files_are_reported_once(cli):
 
 def test_other_formats_train_the_same_model(cli, tmp_path):
     wordclass.write(TRAIN, tmp_path / "train.pos.gz")
-    cli(f"train train.pos.gz -o first {QUICK}")
-    cli(f"train train.conllu --columns xpos -o second {QUICK}")
+    cli(f"train train.pos.gz --tokenizer generic -o first {QUICK}")
+    cli(f"train train.conllu --columns xpos --tokenizer generic -o second {QUICK}")
     first, second = (wordclass.load(tmp_path / name) for name in ("first", "second"))
     assert weights(first) == weights(second)
 
