@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from itertools import islice
 from pathlib import Path
 
 MODEL, CHECKPOINT, VECTORS, PLOT = "a model", "a checkpoint", "word vectors", "a plot"
@@ -26,9 +27,9 @@ _SIGNS = (
     (RESULTS, r'\A.*([,\t]count.per_million.documents|, "per_million": )'),
     (TREEBANK, r"(?m)^\d+\t([^\t\n]*\t){5}\d+\t[^\t\n]*\t[^\t\n]*\t[^\t\n]*$"),
     (CORPUS, r"(?m)^\d+\t([^\t\n]*\t){5}_\t[^\t\n]*\t[^\t\n]*\t[^\t\n]*$|^# global\.columns ="),
-    (CORPUS, r'\A(\{.*"words": \[|(document[,\t])?sentence[,\t]word\b)|_tagged"?[:,;|\t\r\n]'),
+    (CORPUS, r'\A(\{.*"words": \[|(document[,\t])?sentence[,\t]word\b)'),
 )
-_TOKEN_LINE = re.compile(r"(?!\d+\t\d)[^\t]{1,100}\t\S+(\t\S{,200})*\s*")
+_TOKEN_LINE = re.compile(r"(?!\d+\t\d)[^\t]{1,100}\t(?!\d)\S+(\t\S{,200})*\s*")
 _CONCORDANCE_LINE = re.compile(r"(-|.{,255}?[\w)\]]) {2}.{4,}( {2}\S| {8})")
 _NO_TOKEN = re.compile(r"\s*(<[^<>]*>|# .*|-DOCSTART-.*)?\s*")
 
@@ -49,6 +50,15 @@ def _sample(path: Path) -> str:
     return head.removeprefix(b"\xef\xbb\xbf").decode("latin-1")
 
 
+def _has_results(sample: str) -> bool:
+    """Whether records have both a field NAME and a field NAME_tagged."""
+    for found in islice(re.finditer(r'_tagged"?[:,;|\t\r\n]', sample), 100):
+        name = re.split(r'[\s",;|]', sample[max(found.start() - 40, 0) : found.start()])[-1]
+        if re.search(rf'(?i)(?<![a-z]){re.escape(name)} ?"? ?[:,;|\t]', sample):
+            return True
+    return False
+
+
 def _mostly(pattern: re.Pattern[str], parts: list[str], whole: bool = True) -> bool:
     matches = map(pattern.fullmatch if whole else pattern.match, parts)
     return 2 * sum(map(bool, matches)) > len(parts)
@@ -65,6 +75,8 @@ def contents_of(path: Path, separator: str | None = None) -> str | None:
     for kind, sign in _SIGNS:
         if re.search(sign, sample):
             return kind
+    if _has_results(sample):
+        return CORPUS
     text = sample[: 2 * _SAMPLE_BYTES].encode("latin-1").decode(errors="replace")
     if "\0" in text and "\ufffd" in text[:-1]:
         return BINARY

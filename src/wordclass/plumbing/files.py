@@ -29,13 +29,12 @@ def names_below(given: Iterable[PathLike], paths: Iterable[PathLike]) -> list[Pa
     def absolute(path: PathLike) -> Path:
         return Path(os.path.abspath(as_path(path)))  # noqa: PTH100 (a link keeps its own name)
 
-    def is_stream(path: PathLike) -> bool:
-        return str(path) == STANDARD or not (absolute(path).is_file() or absolute(path).is_dir())
-
-    tops = (absolute(path) for path in given if not is_stream(path))
+    kept = [absolute(path) for path in given if str(path) != STANDARD]
+    pipes = {path for path in kept if not (path.is_file() or path.is_dir())}
+    tops = [path for path in kept if path not in pipes]
     levels = zip(*((top if top.is_dir() else top.parent).parts for top in tops), strict=False)
     depth = len(list(takewhile(lambda names: len({*names}) == 1, levels)))
-    return [Path(*absolute(path).parts[-1 if is_stream(path) else depth or 1 :]) for path in paths]
+    return [Path(*own.parts[-1 if own in pipes else depth or 1 :]) for own in map(absolute, paths)]
 
 
 @contextmanager
