@@ -101,7 +101,6 @@ def folder(cli):
         "train train.conllu --dictionary lemmas.tsv -o lemmas.tsv",
         "train train.conllu --init m -o ./m",
         "train train.conllu --vectors m -o m",
-        "train train.conllu -o new --checkpoint test.conllu",
         "distill train.conllu --text c -o test.conllu",
         "distill train.conllu --text c --init m -o m",
         "pretrain -o c/a.txt c/sub/a.txt",

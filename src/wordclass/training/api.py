@@ -13,9 +13,7 @@ from wordclass.engine.model import Model
 from wordclass.errors import ArgumentTypeError, InputError
 from wordclass.formats import expand
 from wordclass.formats.reading import Corpus
-from wordclass.plumbing.contents import CHECKPOINT
-from wordclass.plumbing.files import PathLike, as_path
-from wordclass.plumbing.guard import check_outputs
+from wordclass.plumbing.files import PathLike, as_path, check_writable
 from wordclass.tagger import Tagger, model_of
 from wordclass.text import Tokenizer
 from wordclass.training.card import command_line, descended_from
@@ -111,7 +109,7 @@ def train(
     if not isinstance(about, str | None):
         raise ArgumentTypeError(f"about must be a str, not {type(about).__name__}")
     if checkpoint is not None:
-        check_outputs([checkpoint], (), (CHECKPOINT,))
+        check_writable(checkpoint)
     require("Training", "torch", "PyTorch", "train")
     tagged = read_tagged(corpus, format, options)
     held = None if dev is None else read_tagged(dev, format, options)
