@@ -113,7 +113,7 @@ class Tagger:
         sentence = self.tag_words(words)
         if not isinstance(predictor := predictor_of(sentence), ModelPredictor):
             raise InputError("no installed language fits these words, so no model tagged them")
-        return explain(predictor.runner, sentence[whole_number(index, "index")])
+        return explain(predictor, sentence[whole_number(index, "index")])
 
     def save(self, path: PathLike) -> None:
         """Writes the model and any lexicon, as one file for `load`."""

@@ -175,7 +175,7 @@ class Model:
         return floats
 
     def words(self, table: str) -> list[str]:
-        """The word of each row of "word" or "vectors"; row 0, the unknown word's, has ""."""
+        """The word of each row of "word" or "vectors"; "" for row 0 and for a rare word."""
         words = self.arrays[f"{table}.words"].tobytes().decode(errors="replace").split("\n")
         if len(words) != len(self.arrays[f"{table}.keys"]):
             raise ModelError(f"{self.path}: the model's word list is damaged")

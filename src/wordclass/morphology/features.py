@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 Tags = tuple[str | None, str | None]  # UPOS and XPOS; parts know labels by these, not by number
 _CROSSED = [features.WORD, features.SUFFIX, features.SUFFIX + 1, features.SUFFIX + 2]
-OWN_KEY = len(features.NAMES) - features.WORD  # among a pair's keys: the word with its tag
 LABEL_KEYS = 2  # a pair's last keys are its label's alone
 
 
@@ -58,6 +57,12 @@ def nearest(tags: Tags, known: Sequence[Tags]) -> list[int]:
         return [known.index(tags)]
     alike = ([i for i, own in enumerate(known) if own[c] == tags[c] and own[c]] for c in (0, 1))
     return next(filter(None, alike), [])
+
+
+def as_learnt(labels: Sequence[Label | Tags], known: Sequence[Tags]) -> list[Tags]:
+    """Without a column of tags that the model gained after a part learnt the `known` labels."""
+    upos, xpos = (not known or any(tags[column] for tags in known) for column in (0, 1))
+    return [(label[0] if upos else None, label[1] if xpos else None) for label in labels]
 
 
 class Choices(NamedTuple):
@@ -121,7 +126,7 @@ class Features:
         choices = Choices.of(part)
         self.analyses = choices.analyses
         self.table = tuple(analysis.feats for analysis in self.analyses)
-        self._label_keys = label_keys(labels)
+        self._label_keys = label_keys(as_learnt(labels, choices.labels))
         self._pair_keys = _sorted_keys(part, "pairs.keys")
         limit = len(choices.groups) - 1
         self._pair_groups = _within(part, "pairs.groups", np.uint32, limit, len(self._pair_keys))

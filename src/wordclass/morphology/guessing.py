@@ -183,7 +183,7 @@ def seeds_of(
         seed("listed", xpos) if xpos in listed else 0,
         seed("listed", upos) if upos in listed else 0,
         seed("ending", *learnt),
-        seed("known", upos or xpos),
+        seed("known", xpos if learnt and not learnt[0] else upos or xpos),
         seed("known"),
     )
 

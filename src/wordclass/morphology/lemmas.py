@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wordclass.morphology import guessing, sealing
-from wordclass.morphology.features import Features, Tags, nearest
+from wordclass.morphology.features import Features, Tags, as_learnt, nearest
 from wordclass.morphology.guessing import UNKNOWN, Case, plain
 from wordclass.morphology.pairs import ROOM, Labelled, NewPairs, Pairs, renumber
 from wordclass.plumbing.pool import Pool
@@ -31,7 +31,7 @@ class _Cache:
         self.marks = np.zeros(ROOM, np.uint32)
 
 
-def _tags_of(part: Part) -> tuple[list[Tags], set[str | None]]:
+def learnt_tags(part: Part) -> tuple[list[Tags], set[str | None]]:
     """The labels that had lemmas, those with most words first; and the dictionary's tags."""
     try:
         labels = [(upos, xpos) for upos, xpos in part.description["labels"]]
@@ -48,7 +48,7 @@ class Lemmas:
         listed: Listed,
         features: Callable[[], Features] | None = None,
     ) -> None:
-        learnt, dictionary_tags = _tags_of(part)
+        learnt, dictionary_tags = learnt_tags(part)
         # The last row of cases is for a label that is like none of them.
         followed = [[*nearest(label[:2], learnt), -1][0] for label in labels]
         seeds = [
@@ -69,7 +69,7 @@ class Lemmas:
         self._has_sealed = bool(codes.max(initial=0) >= sealing.FIRST)
         self._labels, self._features = labels, features
         self._listed = {plain(word): own for word, own in listed.items()}
-        self._unsure = _unsure_pairs(part, labels) if features else {}
+        self._unsure = _unsure_pairs(part, as_learnt(labels, learnt)) if features else {}
         self._caches = Pool(_Cache)
 
     def of_pairs(self, words: list[str], labels: NDArray[np.uint16]) -> list[str]:
@@ -156,13 +156,14 @@ class Lemmas:
         table += [lemma or _OF_NOTHING for lemma in lemmas]
 
 
-def _unsure_pairs(part: Part, labels: Sequence[Label]) -> dict[str, set[int]]:
+def _unsure_pairs(part: Part, labels: Sequence[Tags]) -> dict[str, set[int]]:
     """The folded words whose lemma the sentence decides, each with the labels where it does."""
-    numbers = {label[:2]: number for number, label in enumerate(labels)}
     found: dict[str, set[int]] = {}
     try:
         for word, upos, xpos in part.description["unsure"]:
-            found.setdefault(word, set()).add(numbers.get((upos, xpos), -1))
+            found.setdefault(word, set()).update(
+                n for n, own in enumerate(labels) if own == (upos, xpos)
+            )
     except (ValueError, TypeError, LookupError):
         raise damaged("its list of lemmas is unreadable") from None
     return found

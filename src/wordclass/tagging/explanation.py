@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from wordclass.engine.runner import Runner
 from wordclass.results.columns import LABEL_COLUMNS, Alternative, Label, ranked
 from wordclass.results.storage import position_of
 from wordclass.results.views import Sentence, Token
+from wordclass.tagging.predictor import Predictor
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -53,7 +55,8 @@ class Explanation:
         rest: the bias, and what words add only together.
         exact: whether `positions` are the model's own terms, and not an estimate.
         neighbours: the nearest words in the embedding, with their cosines.
-        sure: whether the word always gets this label. The rest is then what the network would say.
+        sure: whether the label is fixed, for the word or by a correction. The rest is then what the
+            network would say.
     """
 
     word: str
@@ -100,12 +103,12 @@ def _row(part: Contribution) -> str:
     return f"  {part.weight:+7.2f}  {part.offset:+3d} {part.name}"
 
 
-def explain(runner: Runner, token: Token) -> Explanation:
+def explain(predictor: Predictor, token: Token) -> Explanation:
     sentence, index = position_of(token)
-    model, words = runner.model, sentence.words
+    runner, model, words = predictor.runner, predictor.model, sentence.words
     rows, kinds = runner.rows(words)
     scores = runner.scores(rows, kinds)
-    probabilities = runner.probabilities(words)[index]
+    probabilities = predictor.probabilities(words)[index]
     chosen = _label_of(model, token)
     order = np.argsort(-probabilities, kind="stable").tolist()
     rival = next((i for i in order if i != chosen and probabilities[i] > 0), chosen)
@@ -132,7 +135,7 @@ def explain(runner: Runner, token: Token) -> Explanation:
         rest=margin - sum(part.weight for part in positions),
         exact=not model.layout.hidden,
         neighbours=_neighbours(model, token.text),
-        sure=runner.is_sure(token.text),
+        sure=runner.is_sure(token.text) or index in predictor.corrected_labels(words),
     )
 
 
@@ -248,8 +251,8 @@ def _neighbours(model: Model, word: str) -> list[tuple[str, float]]:
                 [_directions(values[i : i + _MOST_CANDIDATES]) @ own for i in starts]
             )
             names = model.words(table)
-            nearest = np.argsort(-cosines, kind="stable")[: _SHOWN + 2].tolist()
-            return [(names[i], float(cosines[i])) for i in nearest if i not in (0, row)][:_SHOWN]
+            nearest = (i for i in np.argsort(-cosines, kind="stable") if names[i] and i != row)
+            return [(names[i], float(cosines[i])) for i in islice(nearest, _SHOWN)]
     return []
 
 

@@ -7,6 +7,8 @@ from array import array
 from copy import copy
 from typing import TYPE_CHECKING, Self
 
+import numpy as np
+
 from wordclass import native
 from wordclass.engine.model import Model
 from wordclass.engine.runner import Runner
@@ -15,10 +17,10 @@ from wordclass.plumbing.strings import Buffer, unwrapped
 from wordclass.results.batch import Batch
 from wordclass.results.columns import COLUMNS, LABEL_COLUMNS, Alternative, Coded, ranked
 from wordclass.results.spans import Spellings
+from wordclass.tagging.corrections import CORRECTIONS_PART, LABEL, Corrections, corrected, replaced
 from wordclass.text.lexicon import Lexicon
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import NDArray
 
 
@@ -73,6 +75,7 @@ class ModelPredictor(Predictor):
         self.model, self.columns = model, model.columns
         self.runner = Runner(model, native.chosen_engine(), lexicon.tags)
         self._analyser = Analyser(model, self.runner.engine, lexicon.lemmas)
+        self._corrections = Corrections(model, lexicon) if CORRECTIONS_PART in model.parts else None
         tags = dict(zip(LABEL_COLUMNS, zip(*model.labels, strict=True), strict=True))
         self.by_label = {name: tags[name] for name in model.label_columns}
         self.replaces = model.columns
@@ -80,6 +83,11 @@ class ModelPredictor(Predictor):
 
     def label(self, batch: Batch) -> None:
         batch.labels, batch.confidences = self.runner.tag(*batch.spellings, _bounds(batch))
+        if self._corrections and (
+            found := self._corrections.find(LABEL, batch.spellings, _bounds(batch))
+        ):
+            batch.labels = replaced(batch.labels, np.uint16, found)
+            batch.confidences = replaced(batch.confidences, np.float32, dict.fromkeys(found, 1))
         batch.predictor = self
 
     def column(self, name: str, batch: Batch) -> Coded:
@@ -87,10 +95,27 @@ class ModelPredictor(Predictor):
             return Coded(self.by_label[name], batch.labels)
         spellings = Spellings.of(unwrapped(batch.words)) if batch.words else batch.spellings
         feats = None if "feats" in self.model.label_columns else batch.coded.get("feats")
-        return self._analyser.column(name, spellings, batch.labels, _bounds(batch), feats)
+        if not self._corrections:
+            return self._analyser.column(name, spellings, batch.labels, _bounds(batch), feats)
+        column = self._analyser.column(name, spellings, batch.labels, _bounds(batch), None)
+        found = self._corrections.find(name, spellings, _bounds(batch), batch.labels)
+        return corrected(column, found) if found else column
+
+    def corrected_labels(self, words: list[str]) -> dict[int, int]:
+        """Those of one sentence, by the word's place."""
+        if not self._corrections:
+            return {}
+        return self._corrections.find(LABEL, Spellings.of(words), array("q", [0, len(words)]))
+
+    def probabilities(self, words: list[str]) -> NDArray[np.float32]:
+        """One sentence's [words, labels]."""
+        probabilities = self.runner.probabilities(words)
+        for place, label in self.corrected_labels(words).items():
+            probabilities[place] = np.arange(len(self.model.labels)) == label
+        return probabilities
 
     def alternatives(self, words: list[str], index: int, k: int) -> list[Alternative]:
         latest = self._latest  # kept, because a sentence's tokens ask in turn
         if not latest or latest[0] != words:
-            latest = self._latest = words[:], self.runner.probabilities(words)
+            latest = self._latest = words[:], self.probabilities(words)
         return ranked(self.model.labels, latest[1][index].tolist(), k)

@@ -6,6 +6,7 @@ import difflib
 import warnings
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,11 @@ from torch import Tensor
 
 from wordclass.engine.model import Model
 from wordclass.results.columns import LABEL_COLUMNS, Label
+from wordclass.results.storage import sentence_from
+from wordclass.results.views import Sentence
+from wordclass.tagger import Tagger
 from wordclass.training.corpus import Tagged
+from wordclass.training.labels import LabelSet, agrees, tags_of
 from wordclass.training.network import Network
 from wordclass.training.vocabulary import Vocabulary
 
@@ -23,16 +28,32 @@ _NAMED = 8  # new tags, in a warning
 _NEWCOMER_HANDICAP = 3.0  # a new label starts this far behind the label that it copies
 
 
-def inherited_labels(model: Model, columns: Sequence[str]) -> list[Label]:
-    """The model's labels, cut down to `columns`. A new column makes every label new."""
-    if set(columns) - set(model.label_columns):
-        return []
-    kept = [name in columns for name in LABEL_COLUMNS]
-    cut: Any = (
-        tuple(tag if own else None for tag, own in zip(label, kept, strict=True))
-        for label in model.labels
-    )
-    return [label for label in dict.fromkeys(cut) if any(label)]
+def completed(model: Model, sentences: Sequence[Sentence], given: Sequence[str]) -> list[Sentence]:
+    """The `given` columns alone. Tags that fit none of the model's labels get its other columns."""
+    tagger, done = Tagger(model), []
+    is_new = cache(lambda tags: not any(agrees(tags, label) for label in model.labels))
+    for sentence in sentences:
+        labels: list[Any] = list(tags_of(sentence, given))
+        if any(is_new(tags) and None in tags[:2] for tags in labels):
+            guesses = tags_of(tagger.tag_words(sentence.words), model.label_columns)
+            labels = [
+                [a or b for a, b in zip(tags, guess, strict=True)] if is_new(tags) else tags
+                for tags, guess in zip(labels, guesses, strict=True)
+            ]
+        columns = dict(zip(LABEL_COLUMNS, map(list, zip(*labels, strict=True)), strict=True))
+        done.append(sentence_from(sentence.words, None, **columns))
+    return done
+
+
+def grown_labels(model: Model, sentences: Sequence[Sentence], columns: Sequence[str]) -> LabelSet:
+    """The model's labels, in their places, then new ones. One that lacks a tag gains it."""
+    labels = list(model.labels)
+    uses = Counter(tags for sentence in sentences for tags in tags_of(sentence, columns))
+    for at, label in enumerate(model.labels):
+        if label.count(None) > len(LABEL_COLUMNS) - len(columns):
+            fuller = (own for own, _ in uses.most_common() if agrees(label, own))
+            labels[at] = next((own for own in fuller if own not in labels), label)
+    return LabelSet.collect(sentences, columns, labels)
 
 
 def warn_of_new_tags(model: Model, corpus: Tagged, columns: Sequence[str]) -> None:
@@ -57,14 +78,17 @@ def warn_of_new_tags(model: Model, corpus: Tagged, columns: Sequence[str]) -> No
 
 
 def _closest(model: Model, labels: Sequence[Label]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
-    """For each label, the old one that shares most tags with it, and whether they differ."""
+    """For each label, the old one that shares most tags with it, and whether it is a newcomer."""
     old, new = np.array(model.labels, object), np.array(labels, object)[:, None]
     stated = (old != None) & (new != None)  # noqa: E711 (elementwise)
     # A label that many words have is the better model for a label that is as close to several.
     tags = model.arrays["seen.tags"]
     usage = np.bincount(tags[(tags >= 0) & (tags < len(old))], minlength=len(old))
     closest = (((old == new) & stated).sum(2) + usage / (usage.max() + 1)).argmax(1)
-    return closest, ((old != new) & stated)[np.arange(len(labels)), closest].any(1)
+    kept = [at for at, own in enumerate(model.labels[: len(labels)]) if agrees(own, labels[at])]
+    closest[kept] = kept
+    differs = ((old != new) & stated)[np.arange(len(labels)), closest].any(1)
+    return closest, differs | (np.arange(len(labels)) >= len(old))
 
 
 @torch.no_grad()

@@ -18,7 +18,12 @@ from wordclass.tagger import Tagger, model_of
 from wordclass.text import Tokenizer
 from wordclass.training.card import command_line, descended_from
 from wordclass.training.checks import check_seed, require
-from wordclass.training.corpus import choose_columns, read_tagged, training_and_dev
+from wordclass.training.corpus import (
+    choose_columns,
+    mark_featureless,
+    read_tagged,
+    training_and_dev,
+)
 from wordclass.training.labels import LabelSet
 from wordclass.training.morphology.dictionary import read_dictionary
 from wordclass.training.settings import (
@@ -78,7 +83,7 @@ def train(
         preset: the kind of model, from "word-linear" to "default".
         config: a TOML file of settings. They override the preset, and keywords override them.
         columns: some of "upos", "xpos", "feats" and "lemma"; by default all that the corpus has.
-            With `init`, naming only the last two leaves its tags as they are.
+            The model of `init` keeps its other columns.
         dictionary: a file of more lemmas: lines of a form, a tag and a lemma.
         vectors: a word2vec or GloVe text file, or a model such as "en", as a frozen input.
         init: a model to adapt, which keeps its shape, and gains new words and tags.
@@ -114,7 +119,7 @@ def train(
     tagged = read_tagged(corpus, format, options)
     held = None if dev is None else read_tagged(dev, format, options)
     resumed = None if checkpoint is None else as_path(checkpoint)
-    kept, later = choose_columns(
+    kept, later, given = choose_columns(
         columns,
         tagged,
         earlier,
@@ -124,7 +129,7 @@ def train(
     untagged = lines_in(texts, options.get("encoding")) if texts else None
     splits_by, splitter = choose_splitter(tokenizer, tagged, earlier, untagged)
 
-    from wordclass.training.adapting import inherited_labels, warn_of_new_tags
+    from wordclass.training.adapting import completed, grown_labels, warn_of_new_tags
     from wordclass.training.correcting import HANDFUL
     from wordclass.training.fitting import Run
     from wordclass.training.hardware import pick_device
@@ -140,7 +145,7 @@ def train(
         "preset": None if earlier else preset,
         "init": _name(init),
         "vectors": _name(vectors),
-        "columns": kept + later,
+        "columns": given + later,
         "dictionary": _name(dictionary),
         "tokenizer": tokenizer if earlier else splits_by,
         "text": "TEXT" if texts else None,
@@ -151,11 +156,15 @@ def train(
         "command": command_line("train", tagged.names, flags | changes),
     }
     card |= {"about": about} if about else {}
-    known = inherited_labels(earlier, kept or earlier.label_columns) if earlier else []
-    labels = LabelSet.collect(tagged.sentences, kept, known) if kept else None
-    entries = read_dictionary(
-        dictionary, labels.labels if labels else known, options.get("encoding")
-    )
+    labels = None
+    if earlier and kept:
+        if "feats" in given:
+            mark_featureless(tagged)
+        labels = grown_labels(earlier, completed(earlier, tagged.sentences, given), kept)
+    elif kept:
+        labels = LabelSet.collect(tagged.sentences, kept)
+    known = labels.labels if labels else earlier.labels if earlier else ()
+    entries = read_dictionary(dictionary, known, options.get("encoding"))
     stage = MorphologyStage(later, tagged, held, entries, seed, progress, earlier)
     if labels is None:
         assert earlier
@@ -166,18 +175,23 @@ def train(
         return Tagger(replace(stage, card=card).add_to(model.with_part("splitter", splitter)))
     if earlier:
         card |= descended_from(earlier)
-        warn_of_new_tags(earlier, tagged, kept)
+        warn_of_new_tags(earlier, tagged, given)
     corrects = bool(
         earlier
-        and kept == earlier.label_columns
         and sum(map(len, tagged.sentences)) < HANDFUL
         and not (changes or (resumed and resumed.exists()))
     )
+    training, tuning = training_and_dev(tagged, held or (tagged if corrects else None), given)
+    if earlier:  # the dev part is scored on its own tags alone
+        is_own = tuning is training
+        training = completed(earlier, training, given)
+        tuning = training if is_own else tuning
     splitting = cache(partial(Tokenizer, splits_by, part=splitter))
     tagger = Run(
         chosen,
         labels,
-        *training_and_dev(tagged, held or (tagged if corrects else None), kept),
+        training,
+        tuning,
         splits_by,
         seed,
         pick_device(device),

@@ -80,6 +80,7 @@ def labelled(sentences: Sequence[Sentence]) -> list[str]:
 class Columns(NamedTuple):
     label: tuple[str, ...]  # what the tags' network learns; nothing, if it stays as it is
     later: tuple[str, ...]  # what is predicted given the label
+    given: tuple[str, ...]  # those of `label` that the corpus teaches; the rest are inherited
 
 
 def choose_columns(
@@ -109,8 +110,9 @@ def choose_columns(
     label = tuple(name for name in LABEL_COLUMNS[: 2 + feats_in_label] if name in names)
     later = tuple(name for name in PART_OF_COLUMN if name in names and name not in label)
     if earlier:
-        stays = set(label).isdisjoint(own) and label in ((), earlier.label_columns)
-        return Columns(() if stays else label, later)
+        given = tuple(name for name in label if name in own)
+        kept = tuple(name for name in LABEL_COLUMNS if name in (*given, *earlier.label_columns))
+        return Columns(kept if given else (), tuple(name for name in later if name in own), given)
     if not label:
         raise InputError(
             "lemmas are predicted from tags. Train on upos or xpos too, or give a model as init"
@@ -124,7 +126,7 @@ def choose_columns(
             f"no word of {corpus} has {' and '.join(label).upper()} together, so nothing shows "
             "which tags belong together. Choose one with --columns"
         )
-    return Columns(label, later)
+    return Columns(label, later, label)
 
 
 def hold_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:

@@ -34,15 +34,15 @@ def _array(tensor: Tensor) -> NDArray[np.float32]:
     return array
 
 
-def weights_of(network: Network, vocabulary: Vocabulary, spellings: dict[int, str]) -> Arrays:
+def weights_of(network: Network, vocabulary: Vocabulary, spellings: dict[str, list[str]]) -> Arrays:
     arrays: Arrays = {"edges": _array(network.edges), "bias": _array(network.bias)}
     if network.transitions is not None:
         arrays["transitions"] = _array(network.transitions)
     for name, table in network.tables.items():
         arrays[f"{name}.keys"] = vocabulary.tables[name].keys
         arrays[f"{name}.values"], arrays[f"{name}.scales"] = quantised(_array(table), 127)
-        if name in ("word", "vectors"):
-            ends = (word[:100].replace("\n", " ") for word in vocabulary.spellings(name, spellings))
+        if name in spellings:
+            ends = (word[:100].replace("\n", " ") for word in spellings[name])
             arrays[f"{name}.words"] = np.frombuffer(
                 "\n".join(ends).encode(errors="replace"), np.uint8
             )

@@ -23,10 +23,11 @@ from wordclass.results.columns import LABEL_COLUMNS
 from wordclass.results.parts import Part
 from wordclass.results.views import Sentence
 from wordclass.tagger import Tagger
+from wordclass.tagging.corrections import CORRECTIONS_PART, LABEL
 from wordclass.training import adapting, checkpoints, correcting, export, overlap
 from wordclass.training.examples import Examples, Gold, Sampler, Soft, Taught, bounds_of
 from wordclass.training.hardware import isolated
-from wordclass.training.labels import LabelSet, tags_of
+from wordclass.training.labels import LabelSet, agrees, tags_of
 from wordclass.training.loop import Loop, described
 from wordclass.training.network import Network
 from wordclass.training.optimizers import DivergenceError
@@ -153,7 +154,8 @@ class Run:
                     batch = loop.sampler.draw(
                         self._gold, np.arange(len(self._gold.bounds) - 1), None
                     )
-                    correcting.correct(loop.network, batch, self.init)
+                    words = [word for sentence in self.gold for word in sentence.words]
+                    correcting.correct(loop.network, batch, words, self.init)
                 elif self.init and self.taught:  # two students' errors partly cancel out
                     start = {name: own.clone() for name, own in loop.network.state_dict().items()}
                     loop.run()
@@ -202,13 +204,17 @@ class Run:
 
     def export(self, loop: Loop) -> Tagger:
         network, vocabulary, labels = loop.network, self._vocabulary, self.labels.labels
-        spellings: dict[int, str] = {}
-        for known in (
-            self.vectors,
-            self.init and self.settings.word_size and Vectors.within(self.init, "word"),
-        ):
-            if known:
-                spellings.update(zip(known.keys.tolist(), known.words, strict=True))
+        # A student's vectors come from its own text, where each word's uses decide.
+        vectors = None if self.taught and not self.init else self.vectors
+        inherited = {"vectors": dict(enumerate(vectors.words))} if vectors else {}
+        if self.init and self.settings.word_size:
+            rows = vocabulary.tables["word"].keys.searchsorted(self.init.arrays["word.keys"])
+            inherited["word"] = dict(zip(rows.tolist(), self.init.words("word"), strict=True))
+        spellings = {
+            name: vocabulary.spellings(name, inherited.get(name, {}), bool(self.init))
+            for name in ("word", "vectors")
+            if name in vocabulary.tables
+        }
         arrays = export.weights_of(network, vocabulary, spellings)
         arrays["punctuation"] = export.punctuation_of(labels, vocabulary, self._gold)
         arrays |= export.seen_words(self.gold, labels, self.init)
@@ -231,7 +237,8 @@ class Run:
             description["row_bits"] = 8
         model = Model(description, arrays)
         if corrected:
-            model = model.with_part(SURE_PART, correcting.sure_words(corrected, self.gold))
+            own = {name: corrected.part(name) for name in (SURE_PART, CORRECTIONS_PART)}
+            model = correcting.remembering(model.with_parts(own), self.gold, LABEL)
         elif self.finds_sure_words:
             untagged = chain(self.untagged, *(shard.sentences for shard in self.taught))
             model = with_sure_words(model, self.gold, self.dev, loop.dev.columns, untagged)
@@ -265,5 +272,8 @@ class Run:
             print(told, described(scores), file=sys.stderr)
         model = Model(model.description | {"card": card}, model.arrays)
         parts = {name: self.init.part(name) for name in self.init.parts} if self.init else {}
-        parts |= {SURE_PART: model.part(SURE_PART), "splitter": self.splitter}
+        parts |= {SURE_PART: None, "splitter": self.splitter}
+        if self.init and not all(map(agrees, self.init.labels, labels)):
+            parts[CORRECTIONS_PART] = None  # they know labels by number
+        parts |= {name: model.part(name) for name in model.parts}
         return Tagger(learnt.recorded_in(model.with_parts(parts), self.init))

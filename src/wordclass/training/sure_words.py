@@ -17,6 +17,7 @@ from wordclass.tagging.pipeline import BATCH_WORDS
 from wordclass.tagging.predictor import ModelPredictor
 from wordclass.text.lexicon import Lexicon
 from wordclass.training.labels import LabelSet
+from wordclass.training.privacy import is_public
 from wordclass.training.vocabulary import Forms
 
 _LEAST_USES = 30
@@ -86,7 +87,7 @@ def with_sure_words(
     )
     doubts = np.maximum(mean(words, 1 - confidences * is_usual), exceptions)
     candidates = np.bincount(words, minlength=count) >= _LEAST_USES
-    candidates &= [word.isprintable() for word in forms.words()]
+    candidates &= [word.isprintable() and is_public(word) for word in forms.words()]
 
     rows, right = LabelSet(scored, model.labels).targets(dev)
     has_text = len(words) > 2 * len(gold_words)

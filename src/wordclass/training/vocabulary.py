@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from wordclass.engine import features
 from wordclass.engine.architecture import Layout
+from wordclass.training.privacy import is_public
 
 _MOST_ENTRIES = 2**25  # in a table; past that, the rarest features go
 _AT_ONCE = 8192  # words
@@ -85,14 +87,18 @@ class Vocabulary:
         order = np.argsort(-counts, kind="stable")[:most]
         return distinct[order[counts[order] >= least]]
 
-    def spellings(self, table: str, known: Mapping[int, str]) -> list[str]:
-        """A word for each row of "word" or "vectors". `known` has some already, by key."""
+    def spellings(self, table: str, known: Mapping[int, str], inherited: bool) -> list[str]:
+        """A word for each row of "word" or "vectors", or "" where a model must not spell it out.
+
+        `known` has some already, by row. Unless `inherited`, the corpus's rare words go.
+        """
         own = self.tables[table]
-        commonest_last = np.argsort(self.counts, kind="stable")
-        words = dict(
-            zip(own.rows[commonest_last, 0].tolist(), commonest_last.tolist(), strict=True)
-        )
-        return [
-            known.get(key) or (self.words[words[row]].lower() if row and row in words else "")
-            for row, key in enumerate(own.keys.tolist())
-        ]
+        uses: Counter[tuple[int, str]] = Counter()
+        for row, word, count in zip(own.rows[:, 0].tolist(), self.words, self.counts, strict=True):
+            uses[row, word.lower()] += count
+        words = dict(known)
+        for (row, word), count in reversed(uses.most_common()):
+            if row and count and not (inherited and known.get(row)):
+                words[row] = word if is_public(word, count) else ""
+        listed = (words.get(row, "") for row in range(len(own.keys)))
+        return [word if is_public(word) else "" for word in listed]

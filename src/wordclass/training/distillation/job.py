@@ -85,7 +85,7 @@ class DistillationJob:
             read_tagged(part, self.format, self.reading) if part else None
             for part in (self.dev, self.finish_on)
         )
-        columns, later = choose_columns(
+        columns, later, _ = choose_columns(
             self.columns,
             corpus,
             earlier,
@@ -98,16 +98,16 @@ class DistillationJob:
         if lacking := [name for name in columns if name not in present]:
             raise InputError(
                 f"{corpus} has no {lacking[0].upper()} for the teacher to learn, so the student "
-                "would lose its own. Give a corpus that has it, or leave it out of --columns"
+                "would lose its own. Give a corpus that has it, or adapt the model with `train`"
             )
         training, tuning = training_and_dev(corpus, dev, columns)
         held = set() if dev or tuning is training else {tuple(s.words) for s in tuning}
         finish_on = [s for s in closing.sentences if tuple(s.words) not in held] if closing else []
         excluded = list(read(self.exclude, self.format, **self.reading))
 
-        from wordclass.training.adapting import inherited_labels, warn_of_new_tags
+        from wordclass.training.adapting import warn_of_new_tags
 
-        known = inherited_labels(earlier, columns) if earlier else []
+        known = earlier.labels if earlier and columns == earlier.label_columns else ()
         labels = LabelSet.collect([*corpus.sentences, *finish_on], columns, known)
         entries = read_dictionary(self.dictionary, labels.labels, self.reading["encoding"])
         # A run that is resumed splits as it began to, whatever the default was then.

@@ -17,7 +17,6 @@ from wordclass.engine.features import rows_of
 from wordclass.errors import InputError
 from wordclass.morphology.features import (
     LABEL_KEYS,
-    OWN_KEY,
     Analysis,
     Choices,
     Features,
@@ -26,7 +25,6 @@ from wordclass.morphology.features import (
     pair_keys,
 )
 from wordclass.results.parts import Part
-from wordclass.training.correcting import HANDFUL
 from wordclass.training.examples import bounds_of
 from wordclass.training.hardware import isolated
 from wordclass.training.morphology.network import SIZE, UNITS, Network
@@ -41,7 +39,6 @@ _INHERITED_USES = 20
 _RATE, _ADAPTING_RATE, _WARM_UP = 0.008, 0.002, 0.05
 _WORD_DROPOUT, _KEY_DROPOUT = 0.5, 0.1  # as the settings word_dropout and feature_dropout
 _LEAST_STEPS = 150
-_CORRECTING_RATE, _CORRECTED = 0.02, 0.35  # it stops once no word's loss is higher
 
 
 class Word(NamedTuple):
@@ -140,13 +137,11 @@ def _examples(sentences: Sequence[list[Word]], options: _Options) -> _Examples:
 class _Fitting:
     def __init__(self, examples: _Examples, analyses: list[Analysis], earlier: Part | None) -> None:
         self._examples = examples
-        self._corrects = bool(earlier) and len(examples.pairs) < HANDFUL
         distinct, places = np.unique(examples.keys, return_inverse=True)
         each = np.bincount(examples.pairs).repeat(examples.keys.shape[1])
         uses = np.bincount(places.ravel(), each)
         inherited = earlier.arrays["table.keys"] if earlier else np.zeros(1, np.uint64)
-        new = examples.keys[:, OWN_KEY] if self._corrects else distinct[uses >= _LEAST_USES]
-        self.keys = np.union1d(inherited, new)
+        self.keys = np.union1d(inherited, distinct[uses >= _LEAST_USES])
         self._rows = rows_of(self.keys, examples.keys).astype(np.int32)
         self._uses = np.bincount(self._rows.ravel(), each, len(self.keys)).astype(np.float32)
         self._uses[self.keys.searchsorted(inherited)] += _INHERITED_USES
@@ -156,8 +151,8 @@ class _Fitting:
         if earlier:
             self.network.start_from(earlier, self.keys)
 
-    def _losses(self, sentences: NDArray[np.int64], chance: np.random.Generator | None) -> Tensor:
-        """For each word that has a choice. There is no noise if `chance` is None."""
+    def _losses(self, sentences: NDArray[np.int64], chance: np.random.Generator) -> Tensor:
+        """For each word that has a choice."""
         examples = self._examples
         starts = examples.bounds[sentences]
         lengths = examples.bounds[sentences + 1] - starts
@@ -167,20 +162,17 @@ class _Fitting:
             return torch.zeros(0)
         distinct, pairs = np.unique(examples.pairs[words], return_inverse=True)
         rows = self._rows[distinct]
-        if chance:  # one draw a pair: when it acts as unseen, so do the keys that are as rare
-            luck = chance.random((len(rows), 1), np.float32)
-            rows *= luck * (_WORD_DROPOUT + self._uses[rows]) >= _WORD_DROPOUT
-            spelling = rows[:, :-LABEL_KEYS]
-            spelling *= chance.random(spelling.shape, np.float32) >= _KEY_DROPOUT
-        self.network.train(bool(chance))
+        # One draw a pair: when it acts as unseen, so do the keys that are as rare.
+        luck = chance.random((len(rows), 1), np.float32)
+        rows *= luck * (_WORD_DROPOUT + self._uses[rows]) >= _WORD_DROPOUT
+        spelling = rows[:, :-LABEL_KEYS]
+        spelling *= chance.random(spelling.shape, np.float32) >= _KEY_DROPOUT
         scores = self.network(rows, pairs, lengths, wanted)
         scores += examples.barred[examples.groups[words[wanted]]]
         targets = torch.from_numpy(examples.targets[words[wanted]])
         return functional.cross_entropy(scores, targets, reduction="none")
 
     def fit(self, rate: float, seed: int, progress: bool) -> None:
-        if self._corrects:
-            return self._correct()
         words, sentences = len(self._examples.pairs), len(self._examples.bounds) - 1
         batches = int(np.clip(words**0.5 / 4, 1, sentences))
         epochs = int(np.clip(round(14 * (30_000 / words) ** 0.25), 4, 30))
@@ -198,21 +190,7 @@ class _Fitting:
                         take_step(losses.mean(), optimizers, rate * pace)
                     bar.update()
 
-    def _correct(self) -> None:
-        """Moves only the rows of single pairs, and only until the corpus comes out right."""
-        table, sentences = self.network.table, np.arange(len(self._examples.bounds) - 1)
-        own = torch.from_numpy(np.setdiff1d(self._rows[:, OWN_KEY], [0]).astype(np.int64))
-        for _ in range(2 * _LEAST_STEPS):
-            excess = (self._losses(sentences, None) - _CORRECTED).relu().sum()
-            if not excess:
-                return
-            gradient = torch.autograd.grad(excess, table)[0].index_select(0, own).to_dense()
-            longest = gradient.norm(dim=1).max().clamp(min=1e-9)
-            table.data[own] -= gradient * (_CORRECTING_RATE * table.shape[1] ** 0.5 / longest)
-
     def useful_rows(self) -> NDArray[np.intp]:
-        if self._corrects:
-            return np.union1d(np.flatnonzero(self.network.table.detach().any(1)), [0])
         worth = self.network.table.detach().norm(dim=1).numpy() * self._uses**0.25
         return np.union1d(np.argsort(-worth, kind="stable")[:_MOST_KEYS], [0])
 

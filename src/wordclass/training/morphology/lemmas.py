@@ -1,11 +1,14 @@
-"""Builds the part "lemmas": what morphology/guessing.py looks up."""
+"""Builds the part "lemmas": what morphology/guessing.py looks up.
+
+A model lacks the rare words that its table was built from, so adapting writes over that table.
+"""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise, product
 from typing import Any
 
 import numpy as np
@@ -13,40 +16,66 @@ from numpy.typing import NDArray
 
 from wordclass.engine.model import Arrays
 from wordclass.errors import InputError
-from wordclass.morphology.features import Tags
+from wordclass.morphology.features import Tags, nearest
 from wordclass.morphology.guessing import (
+    LONGEST_ENDING,
     UNKNOWN,
     VALUE_BITS,
     Case,
     Edit,
+    Seeds,
     case_of,
     hashed,
     seed,
     seeds_of,
 )
-from wordclass.morphology.lemmas import Lemmas
+from wordclass.morphology.lemmas import Lemmas, learnt_tags
+from wordclass.morphology.sealing import sealed
 from wordclass.plumbing.strings import code_points
-from wordclass.results.columns import Label
 from wordclass.results.parts import Part
 from wordclass.training.morphology.edits import Guesses, edit_between, endings
 from wordclass.training.morphology.sources import Pair, Sources, commonest
+from wordclass.training.privacy import is_public
 
 _CASE_PRIOR = 2.0  # in words: how far a label's cases lean on all labels'
 _FEW_WORDS = 20  # with fewer in the corpus, a label learns its endings from the dictionary too
 
 
 class _Table:
-    def __init__(self, sources: Sources, labels: Sequence[Label]) -> None:
-        self._sources = sources
-        self._tags = list(dict.fromkeys(label[:2] for label in labels))
+    def __init__(self, sources: Sources, labels: Sequence[Tags], earlier: Part | None) -> None:
+        self._sources, self._earlier = sources, earlier
+        self._tags = list(dict.fromkeys(labels))
         self._entries = {0: 0}  # by hash; a table is never empty
         self._edits = {Edit(): 0}
-        self._guesses: dict[Guesses, int] = {}  # where each list starts
-        self._guess_count = 0
+        self._guesses: list[Sequence[int]] = []  # an edit and its score
+        self._learnt: list[Tags] = []
+        self._dictionary_tags: set[Any] = {tag for _, tag in sources.listed}
+        if earlier:
+            self._inherit(earlier)
         self._between = cache(edit_between)
-        self._seeds = cache(lambda tags: seeds_of(tags, tags))
-        self._folded = {pair: commonest(own).lower() for pair, own in sources.folded().items()}
+        self._seeds = cache(self._seeds_of)
+        self._uses: Counter[Edit] = Counter()
+        self._folded = {}
+        for (word, tags), counts in sources.folded().items():
+            lemma = self._folded[word, tags] = commonest(counts).lower()
+            self._uses[self._between(word, lemma)] += max(counts.values())
+        for (form, _), lemma in sources.listed.items():
+            self._uses[self._between(form.lower(), lemma.lower())] += 1
         self._known = self._known_lemmas()
+
+    def _inherit(self, part: Part) -> None:
+        Lemmas(part, [], {})  # checks its arrays
+        self._learnt, listed = learnt_tags(part)
+        self._dictionary_tags |= listed
+        self._entries = dict(divmod(own, 1 << VALUE_BITS) for own in part.arrays["table"].tolist())
+        self._guesses = part.arrays["guesses"].tolist()
+        text = "".join(map(chr, part.arrays["edits"].tolist()))
+        strings = [text[a:b] for a, b in pairwise(part.arrays["edits.offsets"].tolist())]
+        self._edits = {Edit(*strings[at : at + 6]): at // 6 for at in range(0, len(strings), 6)}
+
+    def _seeds_of(self, tags: Tags) -> Seeds:
+        """Once it is settled which labels have rules of their own."""
+        return seeds_of(tags, next((self._learnt[at] for at in nearest(tags, self._learnt)), ()))
 
     def _put(self, start: int, text: str, value: int) -> None:
         if value >> VALUE_BITS:
@@ -56,14 +85,26 @@ class _Table:
     def _number(self, edit: Edit) -> int:
         return self._edits.setdefault(edit, len(self._edits))
 
+    def _is_public(self, word: str, edit: Edit) -> bool:
+        """A rare edit may hold an ending's worth, and must leave two letters of its word."""
+        text, kept = " ".join(edit), len(word) - len(edit.prefix + edit.inner + edit.suffix)
+        if not any(edit) or (max(map(len, edit)) <= LONGEST_ENDING and kept > 1):
+            return is_public(text)
+        return is_public(text, self._uses[edit])
+
+    def _edit(self, word: str, lemma: str) -> Edit:
+        """Between two folded words."""
+        edit = self._between(word, lemma)
+        return edit if self._is_public(word, edit) else sealed(word, lemma)
+
     def _exact(self, word: str, lemma: str) -> int:
         """The value that gives just this lemma."""
         folded = word.lower()
-        edit = self._between(folded, lemma.lower())
+        edit = self._edit(folded, lemma.lower())
         for case in Case:
             if edit.lemma(word, folded, case) == lemma:
                 return 4 * self._number(edit) + case
-        return 4 * self._number(Edit(suffix=folded, new_suffix=lemma)) + Case.LOWER
+        return 4 * self._number(sealed(folded, lemma)) + Case.LOWER
 
     def _coarse(self) -> dict[str | None, str | None]:
         """For each tag, the coarser tag that most words of its labels have."""
@@ -124,16 +165,20 @@ class _Table:
         return dict(sorted(found.items(), key=lambda own: -len(own[1])))
 
     def _add_guesses(self, by_label: dict[Tags, dict[str, Edit]]) -> None:
+        starts: dict[Guesses, int] = {}
         for tags, edits in by_label.items():
-            for ending, guesses in endings(edits):
-                if guesses not in self._guesses:
-                    self._guesses[guesses] = self._guess_count
-                    self._guess_count += len(guesses) + 1
-                self._put(self._seeds(tags).ending, ending, self._guesses[guesses])
+            public = {word: own for word, own in edits.items() if self._is_public(word, own)}
+            for ending, guesses in endings(public) if public else ():
+                if guesses not in starts:
+                    starts[guesses] = len(self._guesses)
+                    self._guesses += [*((self._number(e), score) for e, score in guesses), (-1, 0)]
+                self._put(self._seeds(tags).ending, ending, starts[guesses])
+        known = cache(lambda tag: seeds_of((tag, None), ()))
         for (lemma, tag), cases in self._known.items():
-            seeds = self._seeds((tag, None))
-            self._put(seeds.known_for_tag, lemma, cases.index(max(cases)))
-            self._put(seeds.known, lemma, 0)
+            self._entries.setdefault(
+                hashed(known(tag).known_for_tag, lemma), cases.index(max(cases))
+            )
+            self._put(known(tag).known, lemma, 0)
 
     def _add_dictionary(self) -> None:
         listed, start = self._sources.listed, cache(lambda tag: seed("listed", tag))
@@ -142,17 +187,25 @@ class _Table:
             if (form.lower(), tag) not in listed:
                 self._put(start(tag), form.lower(), self._exact(form.lower(), lemma))
 
+    def _overrule(self, fixed: Part) -> None:
+        """Takes out what an earlier corpus said against the dictionary."""
+        labels = cache(lambda tag: [tags for tags in self._tags if tag in tags])
+        listed = {
+            pair: lemma
+            for (form, tag), lemma in self._sources.listed.items()
+            for pair in product({form.lower(), form.capitalize(), form}, labels(tag))
+        }
+        for (word, tags), answer in self._answers(fixed, list(listed)):
+            if answer != listed[word, tags]:
+                self._entries.pop(hashed(self._seeds(tags).spelt, word), None)
+                self._entries.pop(hashed(self._seeds(tags).folded, word.lower()), None)
+
     def _so_far(self, fixed: Part) -> Part:
-        guesses = [
-            row
-            for own in self._guesses
-            for row in (*((self._number(edit), score) for edit, score in own), (-1, 0))
-        ]
         strings = [string for edit in self._edits for string in edit]
         table = np.array([key << VALUE_BITS | own for key, own in self._entries.items()], np.uint64)
         arrays: Arrays = {
             "table": np.sort(table),
-            "guesses": np.array(guesses, np.int32).reshape(-1, 2),
+            "guesses": np.array(self._guesses, np.int32).reshape(-1, 2),
             "edits": code_points("".join(strings)),
             "edits.offsets": np.fromiter(accumulate(map(len, strings), initial=0), np.uint32),
         }
@@ -164,26 +217,42 @@ class _Table:
         labels = np.array([numbers[tags] for _, tags in pairs], np.uint16)
         return zip(pairs, lemmas.of_pairs([word for word, _ in pairs], labels), strict=True)
 
-    def part(self, unsure: list[Pair]) -> Part:
-        by_label = self._words_by_label()
+    def part(self, unsure: list[Pair], afresh: bool) -> Part:
+        by_label, old = self._words_by_label(), self._learnt
+        *rows, last = self._cases(list(by_label))
+        cases = dict(zip(by_label, rows, strict=True))
+        by_label = {
+            tags: words
+            for tags, words in by_label.items()
+            if not nearest(tags, old) or (len(words) >= _FEW_WORDS and (afresh or tags not in old))
+        }
+        cases = {tags: cases[tags] for tags in by_label}
+        if self._earlier:
+            cases = dict(zip(old, self._earlier.arrays["cases"], strict=False)) | cases
+        self._learnt = list(cases)
         description = {
-            "labels": list(by_label),
-            "dictionary_tags": sorted({tag for _, tag in self._sources.listed}),
+            "labels": self._learnt,
+            "dictionary_tags": sorted(self._dictionary_tags),
             "unsure": [[word, *tags] for word, tags in unsure],
         }
-        arrays = {"cases": self._cases(list(by_label)), "sources": self._sources.packed()}
+        arrays = {"cases": np.stack([*cases.values(), last]), "sources": self._sources.packed()}
         fixed = Part(description, arrays)
         self._add_guesses(by_label)
         self._add_dictionary()
+        if self._earlier and self._sources.listed:
+            self._overrule(fixed)
         # A word of the corpus is stored only if it would otherwise come out wrong.
         for (word, tags), answer in self._answers(fixed, list(self._folded)):
             if answer.lower() != (lemma := self._folded[word, tags]):
-                self._put(self._seeds(tags).folded, word, self._number(self._between(word, lemma)))
+                self._put(self._seeds(tags).folded, word, self._number(self._edit(word, lemma)))
         for (word, tags), answer in self._answers(fixed, list(self._sources.seen)):
             if answer != (lemma := commonest(self._sources.seen[word, tags])):
                 self._put(self._seeds(tags).spelt, word, self._exact(word, lemma))
         return self._so_far(fixed)
 
 
-def learn_lemmas(sources: Sources, labels: Sequence[Label], unsure: list[Pair]) -> Part:
-    return _Table(sources, labels).part(unsure)
+def learn_lemmas(
+    sources: Sources, labels: Sequence[Tags], unsure: list[Pair], earlier: Part | None, afresh: bool
+) -> Part:
+    """`afresh` has the `earlier` part's labels learn their endings again."""
+    return _Table(sources, labels, earlier).part(unsure, afresh)

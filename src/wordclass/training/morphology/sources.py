@@ -1,8 +1,9 @@
-"""What lemmas are learnt from. A model keeps it, so that adapting can add to it."""
+"""What lemmas are learnt from. A model keeps the common words of it, for adapting to add to."""
 
 from __future__ import annotations
 
 import json
+import math
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -16,10 +17,12 @@ from wordclass.morphology.features import Tags
 from wordclass.morphology.guessing import LONGEST_WORD, plain
 from wordclass.results.parts import Part, damaged
 from wordclass.training.morphology.dictionary import Entry
+from wordclass.training.privacy import LEAST_USES, is_public
 
 Pair = tuple[str, Tags]  # a word and its label
 # A rarer second lemma is taken for a slip, and not for one that the sentence decides.
 _LEAST_USES, _LEAST_SHARE = 3, 0.02
+_CORRECTED_SHARE = 0.0004  # of the words of a text, the most whose lemma corrections may change
 
 
 def commonest(counts: Counter[str]) -> str:
@@ -37,31 +40,45 @@ class Sources:
             return cls()
         packed = part.array("sources", np.uint8, None)
         try:
-            seen, listed = json.loads(zlib.decompressobj().decompress(packed.data, MOST_BYTES))
-            return cls(
-                {(word, (upos, xpos)): Counter(own) for upos, xpos, word, own in seen},
-                {(form, tag): lemma or form for tag, form, lemma in listed},
-            )
+            seen, _ = json.loads(zlib.decompressobj().decompress(packed.data, MOST_BYTES))
+            return cls({(word, (upos, xpos)): Counter(own) for upos, xpos, word, own in seen})
         except (zlib.error, ValueError, TypeError, RecursionError):
             raise damaged("its list of lemmas is unreadable") from None
 
+    def size(self) -> int:
+        return sum(counts.total() for counts in self.seen.values())
+
+    def public(self) -> set[str]:
+        """The folded words that a model may spell out."""
+        uses: Counter[str] = Counter()
+        for (word, _), counts in self.seen.items():
+            uses[word.lower()] += sum(n for lemma, n in counts.items() if is_public(lemma))
+        return {word for word, count in uses.items() if is_public(word, count)}
+
     def packed(self) -> NDArray[np.uint8]:
-        seen = [[*tags, word, own] for (word, tags), own in self.seen.items()]
+        public = self.public()
+        seen = [
+            [*tags, word, own]
+            for (word, tags), own in self.seen.items()
+            if word.lower() in public and all(map(is_public, own))
+        ]
         seen.sort(key=lambda own: (own[0] or "", own[1] or "", own[2]))
-        listed = sorted(
-            (t, form, "" if own == form else own) for (form, t), own in self.listed.items()
-        )
-        text = json.dumps([seen, listed], separators=(",", ":"))
+        text = json.dumps([seen, []], separators=(",", ":"))  # format 2 has a dictionary there
         return np.frombuffer(zlib.compress(text.encode()), np.uint8)
 
-    def add_corpus(self, words: Iterable[tuple[str, Tags, str]]) -> None:
-        """Where it disagrees with what was there, it wins."""
+    def add_corpus(self, words: Iterable[tuple[str, Tags, str]], corrects: bool) -> None:
+        """It wins over what was there; if it `corrects`, then only for words that are not common."""
         new: dict[Pair, Counter[str]] = defaultdict(Counter)
         for (word, tags, lemma), count in Counter(words).items():
             if 0 < len(word) <= LONGEST_WORD and len(lemma) <= LONGEST_WORD:
                 new[plain(word), tags][lemma] += count
+        room = _CORRECTED_SHARE * self.size() if corrects else math.inf
         for pair, counts in new.items():
             own, best = self.seen.setdefault(pair, Counter()), commonest(counts)
+            if own and commonest(own) != best and (uses := own.total()) >= LEAST_USES:
+                if uses > room:
+                    continue
+                room -= uses
             own.update(counts)
             if commonest(own) != best:
                 own[best] = max(own.values()) + 1
@@ -79,13 +96,6 @@ class Sources:
                 if not counts:
                     del self.seen[word, tags]
 
-    def keep_columns(self, columns: tuple[str, ...]) -> None:
-        """Forgets the tags that the model's labels no longer have."""
-        seen, self.seen = self.seen, {}
-        for (word, (upos, xpos)), counts in seen.items():
-            tags = upos if "upos" in columns else None, xpos if "xpos" in columns else None
-            self.seen.setdefault((word, tags), Counter()).update(counts)
-
     def folded(self) -> dict[Pair, Counter[str]]:
         """`seen`, with the words in lower case."""
         found: dict[Pair, Counter[str]] = defaultdict(Counter)
@@ -95,8 +105,9 @@ class Sources:
 
     def unsure(self) -> Iterator[tuple[Pair, dict[str, str]]]:
         """The folded words that have several lemmas under one label, each by its folded form."""
+        public = self.public()
         for (word, tags), counts in self.folded().items():
-            if len(counts) > 1 and not any(map(str.isdigit, word)):
+            if len(counts) > 1 and word in public and not any(map(str.isdigit, word)):
                 uses = Counter(lemma.lower() for lemma in counts.elements())
                 least = max(_LEAST_USES, _LEAST_SHARE * counts.total())
                 spelt = {lemma.lower(): lemma for lemma, _ in reversed(counts.most_common())}

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
 from wordclass.engine.model import PART_OF_COLUMN, Model
-from wordclass.morphology.features import Analysis, Tags
+from wordclass.morphology.features import Analysis, Choices, Tags, as_learnt
 from wordclass.morphology.guessing import plain
+from wordclass.morphology.lemmas import learnt_tags
 from wordclass.results.columns import COLUMNS
 from wordclass.results.parts import Part
 from wordclass.results.views import Sentence
 from wordclass.tagger import Tagger
 from wordclass.training.corpus import Tagged, mark_featureless
+from wordclass.training.correcting import HANDFUL, remembering
 from wordclass.training.labels import agrees, tags_of
 from wordclass.training.loop import described
 from wordclass.training.morphology.dictionary import Entry
@@ -25,6 +27,9 @@ from wordclass.training.morphology.sources import Pair, Sources
 from wordclass.training.overlap import Learnt
 
 _TAGS = ("upos", "xpos")
+_AFRESH = 1.25  # lemmas' rules are learnt again when their words grow by this factor
+
+Lesson = list[tuple[Sentence, list[Tags]]]  # a corpus, with each word's label
 
 
 def _labels(model: Model, sentences: Sequence[Sentence]) -> Iterator[list[Tags]]:
@@ -54,6 +59,10 @@ def _words(
         choices = unsure.get((plain(word).lower(), tags)) if lemma else None
         own = choices.get(lemma.lower(), "") if choices and lemma else ""
         yield Word(word, tags, Analysis(feats, own) if feats else None)
+
+
+def _corrects(lesson: Lesson, earlier: Part | None) -> bool:
+    return bool(earlier) and sum(len(sentence) for sentence, _ in lesson) < HANDFUL
 
 
 def _scores(model: Model, dev: Sequence[Sentence], columns: Sequence[str]) -> dict[str, float]:
@@ -90,40 +99,58 @@ class MorphologyStage:
     def add_to(self, model: Model) -> Model:
         if not self.columns:
             return model
-        if self.finish_on:
-            model = replace(self, finish_on=None, dev=None).add_to(model)
-            return replace(self, corpus=self.finish_on, finish_on=None, earlier=model).add_to(model)
-        mark_featureless(self.corpus, self.dev)
-        useful = [s for s in self.corpus.sentences if s.feats or s.lemmas]
-        labelled = list(zip(useful, _labels(model, useful), strict=True))
+        mark_featureless(self.corpus, self.finish_on, self.dev)
+        lessons = []
+        for corpus in filter(None, (self.corpus, self.finish_on)):
+            useful = [s for s in corpus.sentences if s.feats or s.lemmas]
+            lessons.append(list(zip(useful, _labels(model, useful), strict=True)))
         parts = {column: self._inherited(column) for column in self.columns}
-        unsure: dict[Pair, dict[str, str]] = {}
+        corrections: list[tuple[str, Lesson]] = []
+        sources = Sources.of(parts.get("lemma"))
         if "lemma" in parts:
-            sources = Sources.of(parts["lemma"])
-            sources.keep_columns(model.label_columns)
-            sources.add_corpus(
-                (word, tags, lemma)
-                for s, labels in labelled
-                for word, tags, lemma in zip(s.words, labels, s.lemmas or (), strict=False)
-                if lemma
-            )
-            sources.add_dictionary(self.dictionary)
-            unsure = dict(sources.unsure())
-            if self.dictionary or any(s.lemmas for s in useful) or self._relabelled(model):
-                parts["lemma"] = learn_lemmas(sources, model.labels, list(unsure))
-        if "feats" in parts and (
-            words := [list(_words(s, labels, unsure)) for s, labels in labelled if s.feats]
-        ):
-            parts["feats"] = learn_features(words, parts["feats"], self.seed, self.progress)
-        model = Learnt.of(useful).recorded_in(model, self.earlier)
+            parts["lemma"] = self._lemmas(model, sources, lessons)
+            corrections += [("lemma", own) for own in lessons if self._corrects_lemmas(own)]
+        unsure = dict(sources.unsure())
+        for lesson in lessons if "feats" in parts else ():
+            earlier, lesson = parts["feats"], [(s, own) for s, own in lesson if s.feats]
+            if _corrects(lesson, earlier):
+                corrections.append(("feats", lesson))
+            elif lesson:
+                known = Choices.of(earlier).labels if earlier else []
+                taught = [list(_words(s, as_learnt(own, known), unsure)) for s, own in lesson]
+                parts["feats"] = learn_features(taught, earlier, self.seed, self.progress)
+        model = Learnt.of([s for own in lessons for s, _ in own]).recorded_in(model, self.earlier)
+        model, public = self._with(model, parts, {}), sources.public()
+        for column, lesson in corrections:
+            if lesson:  # a lemma would spell out its word
+                may_store = public.__contains__ if column == "lemma" else None
+                model = remembering(model, [s for s, _ in lesson], column, may_store)
         dev = Learnt.by(model).fair(self.dev.sentences) if self.dev else ()
-        scores = _scores(self._with(model, parts, {}), dev, self.columns) if dev else {}
+        scores = _scores(model, dev, self.columns) if dev else {}
         if self.progress and scores:
             print(f"With the predicted tags: dev {described(scores)}", file=sys.stderr)
         return self._with(model, parts, scores)
 
-    def _relabelled(self, model: Model) -> bool:
-        return not self.earlier or self.earlier.label_columns != model.label_columns
+    def _corrects_lemmas(self, lesson: Lesson) -> bool:
+        return _corrects([own for own in lesson if own[0].lemmas], self._inherited("lemma"))
+
+    def _lemmas(self, model: Model, sources: Sources, lessons: list[Lesson]) -> Part:
+        earlier, size = self._inherited("lemma"), sources.size()
+        known = learnt_tags(earlier)[0] if earlier else []
+        for lesson in lessons:
+            words = (
+                (word, tags, lemma)
+                for s, labels in lesson
+                for word, tags, lemma in zip(
+                    s.words, as_learnt(labels, known), s.lemmas or (), strict=False
+                )
+                if lemma
+            )
+            sources.add_corpus(words, self._corrects_lemmas(lesson))
+        sources.add_dictionary(self.dictionary)
+        afresh = sources.size() > max(_AFRESH * size, size + HANDFUL)
+        unsure = [pair for pair, _ in sources.unsure()]
+        return learn_lemmas(sources, as_learnt(model.labels, known), unsure, earlier, afresh)
 
     def _with(self, model: Model, parts: dict[str, Part | None], scores: dict[str, float]) -> Model:
         """Each part has a card, which holds that of the part that it was adapted from."""

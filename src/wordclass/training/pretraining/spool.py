@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from wordclass.engine import features
 from wordclass.plumbing.scheduling import batches
+from wordclass.training.privacy import is_public
 from wordclass.training.vocabulary import Forms, extract_all
 
 REACH = 2  # the words on each side that count as context
@@ -83,7 +84,10 @@ class Spool:
                 tally, counter = tally.merged(counter.tally), _Counter()
         tally = tally.merged(counter.tally)
         self.places = file.tell() // _KEY_BYTES - 2 * REACH
-        whole = [len(word) < _LONGEST_SPELLING for word in tally.spellings]
+        whole = [
+            len(word) < _LONGEST_SPELLING and is_public(word.replace("0", ""))
+            for word in tally.spellings
+        ]
         counts = tally.counts * ((tally.keys != 0) & np.array(whole, np.bool_))
         kept = min(most_words, int((counts >= min_count).sum()))
         keys, self.counts, self.capitals, self.words = tally._replace(counts=counts).commonest(kept)
