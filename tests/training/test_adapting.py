@@ -44,11 +44,31 @@ def test_an_adapted_model_keeps_old_tags_words_credits_and_tokenizer():
     assert (model.tokenizer, model.card["adapted_from"]["about"]) == ("english", "Made up")
 
 
-def test_adapting_adds_keeps_or_drops_columns(small_tagger):
+def test_adapting_adds_and_keeps_columns(small_tagger):
     grown = train(init=small_tagger, columns="upos,xpos,feats", epochs=1)
     assert wordclass.evaluate(grown, DEV).feats > 90
     coarse = [Sentence(s.words, upos=s.upos) for s in TRAIN]
     assert wordclass.evaluate(train(coarse, init=small_tagger, **STILL), DEV).xpos > 90
+
+
+@pytest.mark.parametrize("count", [1, len(TRAIN)])
+def test_naming_a_column_keeps_the_others(count):
+    base = train()
+    adapted = wordclass.train(TRAIN[:count], init=base, columns="xpos", progress=False)
+    scores = wordclass.evaluate(adapted, DEV)
+    assert adapted.columns == base.columns
+    assert min(scores.upos, scores.xpos, scores.feats) > 95
+
+
+@pytest.mark.parametrize("count", [1, len(TRAIN)])
+@pytest.mark.parametrize(("old", "new"), [("upos", "xpos"), ("xpos", "upos")])
+def test_a_corpus_with_only_another_column_adds_it(old, new, count):
+    base = train(columns=[old, "feats"])
+    corpus = [Sentence(s.words, **{new: getattr(s, new)}) for s in TRAIN[:count]]
+    adapted = wordclass.train(corpus, init=base, progress=False)
+    before, after = (wordclass.evaluate(own, DEV) for own in (base, adapted))
+    assert getattr(after, old) >= getattr(before, old) and after.feats >= before.feats
+    assert getattr(adapted.tag_words(TRAIN[0].words), new) == getattr(TRAIN[0], new)
 
 
 def test_a_part_that_training_does_not_know_survives(small_tagger):

@@ -33,6 +33,46 @@ def test_a_word_that_skipped_the_network_is_corrected_too():
     assert adapted.tag_words(WORDS) == fixed
 
 
+def test_a_rare_word_is_corrected_beside_other_words_too():
+    words = ["the", "guard", "walks", "my", "zorb", "."]
+    fixed = Sentence(words, ["DET", "NOUN", "VERB", "PRON", "ADJ", "PUNCT"])
+    base = train(columns="upos,xpos")
+    adapted = wordclass.train([fixed], init=base, progress=False)
+    other = ["my", "cook", "walks", "the", "zorb", "."]
+    assert [own.tag_words(other).upos[4] for own in (base, adapted)] == ["NOUN", "ADJ"]
+
+
+def test_common_words_are_corrected_only_among_their_neighbours(tmp_path):
+    english = wordclass.load()
+    fixed = english.tag_words(["The", "dog", "was", "to", "bed"])
+    fixed.feats[0], fixed.lemmas[2] = "_", "was"
+    fixed.upos[3], fixed.xpos[3] = "NOUN", "NN"
+    wordclass.train([fixed], init=english, progress=False).save(path := tmp_path / "model")
+    adapted = wordclass.load(path)
+    assert (own := adapted.tag_words(fixed.words)) == fixed
+    assert (
+        own[3].alternatives()[0].xpos
+        == adapted.explain(fixed.words, 3).alternatives[0].xpos
+        == "NN"
+    )
+    text = "The cat was glad to see the man. The door to it was shut, and he went to work."
+    assert adapted.tag(text).sentences == english.tag(text).sentences
+    listed = wordclass.load(path, lexicon={"tags": {"to": "TO"}, "lemmas": {"was": "wes"}})
+    own = listed.tag_words(fixed.words)
+    assert (own.xpos[3], own.lemmas[2]) == ("TO", "wes")
+
+
+def test_wider_neighbours_tell_two_corrections_apart_and_a_later_one_wins():
+    tagger = train(columns="upos,xpos")
+    for tags in ("ADJ", "NOUN"), ("VERB", "ADJ"):
+        fixed = [
+            Sentence([first, "walks", "my", "farm"], [None, None, tag, None])
+            for first, tag in zip(("guard", "cook"), tags, strict=True)
+        ]
+        tagger = wordclass.train(fixed, init=tagger, progress=False)
+        assert tuple(tagger.tag_words(s.words).upos[2] for s in fixed) == tags
+
+
 def test_a_new_tag_is_learnt_but_not_in_silence():
     with pytest.warns(UserWarning, match=r"UPOS .* NUON \(1 word; did you mean NOUN\?\)"):
         fixed, adapted = corrected(train(columns="upos,xpos"), 4, "NUON", "NN")

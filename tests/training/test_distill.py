@@ -176,13 +176,12 @@ def test_the_splitter_is_learnt_unless_the_work_folder_began_otherwise(distill):
         assert words_of_du() == ["du"]
 
 
-def test_a_column_that_the_teacher_cannot_learn_is_not_ruined(distill):
+def test_a_column_that_the_corpus_lacks_is_kept(distill):
     both = [Sentence(s.words, s.upos, list("DNVDN.")) for s in tagged(20, 1)]
     shape = {"encoder": 16, "hidden": 16, "second_stage": 8, "epochs": 1, "progress": False}
-    wordclass.train(both, **shape).save("first")
-    status, message = distill("--init first")
-    assert (status, "has no XPOS for the teacher" in message) == (1, True)
+    wordclass.train(both, **shape | {"epochs": 40}).save("first")
     assert distill("--init first --columns upos")[0] == 0
+    assert wordclass.evaluate(wordclass.load("model.safetensors"), both).xpos > 90
 
 
 def test_a_resumed_run_keeps_the_splitter_of_its_init(distill):

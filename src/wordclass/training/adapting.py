@@ -28,16 +28,23 @@ _NAMED = 8  # new tags, in a warning
 _NEWCOMER_HANDICAP = 3.0  # a new label starts this far behind the label that it copies
 
 
-def completed(model: Model, sentences: Sequence[Sentence], given: Sequence[str]) -> list[Sentence]:
-    """The `given` columns alone. Tags that fit none of the model's labels get its other columns."""
+def completed(
+    model: Model, sentences: Sequence[Sentence], given: Sequence[str], wholly: bool = False
+) -> list[Sentence]:
+    """The `given` columns alone. Tags that fit none of the model's labels get its other columns.
+
+    `wholly` gives them also to each word that it tags alike.
+    """
     tagger, done = Tagger(model), []
     is_new = cache(lambda tags: not any(agrees(tags, label) for label in model.labels))
     for sentence in sentences:
         labels: list[Any] = list(tags_of(sentence, given))
-        if any(is_new(tags) and None in tags[:2] for tags in labels):
+        if wholly or any(is_new(tags) and None in tags[:2] for tags in labels):
             guesses = tags_of(tagger.tag_words(sentence.words), model.label_columns)
             labels = [
-                [a or b for a, b in zip(tags, guess, strict=True)] if is_new(tags) else tags
+                [a or b for a, b in zip(tags, guess, strict=True)]
+                if is_new(tags) or (wholly and agrees(tags, guess))
+                else tags
                 for tags, guess in zip(labels, guesses, strict=True)
             ]
         columns = dict(zip(LABEL_COLUMNS, map(list, zip(*labels, strict=True)), strict=True))

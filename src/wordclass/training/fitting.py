@@ -210,7 +210,7 @@ class Run:
         if self.init and self.settings.word_size:
             rows = vocabulary.tables["word"].keys.searchsorted(self.init.arrays["word.keys"])
             inherited["word"] = dict(zip(rows.tolist(), self.init.words("word"), strict=True))
-        spellings = {
+        spellings: dict[str, list[str]] = {
             name: vocabulary.spellings(name, inherited.get(name, {}), bool(self.init))
             for name in ("word", "vectors")
             if name in vocabulary.tables

@@ -19,7 +19,6 @@ from wordclass.training.checks import check_seed, require
 from wordclass.training.corpus import (
     Tagged,
     choose_columns,
-    labelled,
     read_tagged,
     training_and_dev,
 )
@@ -85,7 +84,7 @@ class DistillationJob:
             read_tagged(part, self.format, self.reading) if part else None
             for part in (self.dev, self.finish_on)
         )
-        columns, later, _ = choose_columns(
+        columns, later, given = choose_columns(
             self.columns,
             corpus,
             earlier,
@@ -94,21 +93,20 @@ class DistillationJob:
         )
         if not columns:
             raise InputError("a teacher teaches tags: give a corpus and columns with upos or xpos")
-        present = labelled(corpus.sentences)
-        if lacking := [name for name in columns if name not in present]:
-            raise InputError(
-                f"{corpus} has no {lacking[0].upper()} for the teacher to learn, so the student "
-                "would lose its own. Give a corpus that has it, or adapt the model with `train`"
-            )
-        training, tuning = training_and_dev(corpus, dev, columns)
+        training, tuning = training_and_dev(corpus, dev, given)
         held = set() if dev or tuning is training else {tuple(s.words) for s in tuning}
         finish_on = [s for s in closing.sentences if tuple(s.words) not in held] if closing else []
         excluded = list(read(self.exclude, self.format, **self.reading))
 
-        from wordclass.training.adapting import warn_of_new_tags
+        from wordclass.training.adapting import completed, warn_of_new_tags
 
+        taught = [*corpus.sentences, *finish_on]
+        if earlier and given != columns:  # the teacher learns the other columns from that model
+            taught, training, finish_on = (
+                completed(earlier, own, given, wholly=True) for own in (taught, training, finish_on)
+            )
         known = earlier.labels if earlier and columns == earlier.label_columns else ()
-        labels = LabelSet.collect([*corpus.sentences, *finish_on], columns, known)
+        labels = LabelSet.collect(taught, columns, known)
         entries = read_dictionary(self.dictionary, labels.labels, self.reading["encoding"])
         # A run that is resumed splits as it began to, whatever the default was then.
         wanted = self.tokenizer or (None if earlier else recorded_tokenizer(self.work))
@@ -121,7 +119,7 @@ class DistillationJob:
         card = self._card(corpus, tokenizer, changes)
         if earlier:
             card |= descended_from(earlier)
-            warn_of_new_tags(earlier, corpus, columns)
+            warn_of_new_tags(earlier, corpus, given)
 
         from transformers.utils import logging
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import csv
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from wordclass.errors import InputError
+from wordclass.formats.notes import NO_VALUE
 from wordclass.formats.streams import Input, excerpt, previewed
 from wordclass.morphology.guessing import LONGEST_WORD, plain
 from wordclass.plumbing.files import PathLike
@@ -15,7 +17,13 @@ from wordclass.results.columns import Label, tag_spellings
 MOST_ENTRIES = 3_000_000
 _SEPARATORS = "\t,;| "
 _SAMPLE = 50  # lines
-_ROLES = {"form": 0, "word": 0, "token": 0, "tag": 1, "pos": 1, "upos": 1, "xpos": 1, "lemma": 2}
+# What a header may call the form, the tag and the lemma, without case, spaces or punctuation.
+_NAMES = (
+    "(word|full|surface|inflected)?forms?|(inflected)?words?|tokens?|surface|inflect(ed|ion)|text",
+    "([ux]|universal)?(pos|postag|tag)s?|partofspeech(tag)?|wordclass|category",
+    "lemmas?|lemmata|headword|lexeme|base|root|stem|(base|root|citation|dictionary|lemma)(form|word)",
+)
+_PHRASE = re.compile(r"part of speech|pos tag|(?!pos|tag|lemma)\w+ form|word class", re.IGNORECASE)
 
 
 class Entry(NamedTuple):
@@ -42,10 +50,27 @@ def _cells(line: str, separator: str) -> list[str]:
     return cells
 
 
-def _header(cells: list[str]) -> list[int] | None:
-    """The places of the form, the tag and the lemma. Other columns are passed over."""
-    roles = [_ROLES.get(cell.lower()) for cell in cells]
-    return [roles.index(role) for role in range(3)] if {0, 1, 2} <= set(roles) else None
+def _role(cell: str) -> int | None:
+    name = re.sub(r"[\W_]+", "", cell).lower()
+    return next((role for role, names in enumerate(_NAMES) if re.fullmatch(names, name)), None)
+
+
+def _header(line: str, separator: str, is_first: bool) -> tuple[list[int], int] | None:
+    """The places of the form, the tag and the lemma, and the number of columns.
+
+    Above the first entry, a header may have a separator of its own, and one name that is unknown.
+    """
+    if not is_first and "lemma" not in line.lower():
+        return None
+    line = _PHRASE.sub(lambda phrase: phrase[0].replace(" ", "_"), line.lstrip("# "))
+    for own in (separator, *_SEPARATORS):
+        roles = [_role(cell) for cell in _cells(line, own)]
+        lacking = {0, 1, 2} - set(roles)
+        if is_first and len(roles) == 3 and None in roles and lacking in ({0}, {2}):
+            roles[roles.index(None)] = lacking.pop()
+        if not lacking:
+            return [roles.index(role) for role in range(3)], len(roles)
+    return None
 
 
 def read_dictionary(
@@ -68,7 +93,7 @@ def read_dictionary(
 
     def is_data(line: str) -> bool:
         cells = _cells(line, separator)
-        if line.startswith("#") or _header(cells) or any(map(tag_of, cells[1:3])):
+        if line.startswith("#") or _header(line, separator, True) or any(map(tag_of, cells[1:3])):
             return True
         return separator != " " and len(cells) >= 3  # a title may well have three words
 
@@ -78,15 +103,18 @@ def read_dictionary(
     for number, line in source.below_title(lines, is_data):
         if not (cells := _cells(line, separator)):
             continue
-        if named := _header(cells):
-            order, widest = named, len(cells)
+        if named := _header(line, separator, not entries):
+            order, widest = named
             continue
         if separator == "\t" and len(cells) > widest == 3:  # several tabs line the columns up
             cells = list(filter(None, cells))
         whole = max(order) < len(cells) <= widest
         form, given, lemma = cells = [cells[at] if whole else "" for at in order]
         tag = tag_of(given)
-        if not tag and line.lstrip().startswith("#"):
+        if not tag and (given in NO_VALUE or line.lstrip().startswith("#")):
+            continue
+        # "NA" may be a word, but then its form and its lemma start alike.
+        if form[:1].lower() != lemma[:1].lower() and (lemma in NO_VALUE or form in NO_VALUE):
             continue
         if not all(cells) or "\t" in "".join(cells):
             raise source.error(

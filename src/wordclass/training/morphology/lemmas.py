@@ -217,7 +217,10 @@ class _Table:
         labels = np.array([numbers[tags] for _, tags in pairs], np.uint16)
         return zip(pairs, lemmas.of_pairs([word for word, _ in pairs], labels), strict=True)
 
-    def part(self, unsure: list[Pair], afresh: bool) -> Part:
+    def part(self, unsure: list[Pair], corrects: bool) -> Part:
+        # Labels learn their endings again only from more words than they learnt them from.
+        size = self._earlier.description.get("size", 0) if self._earlier else 0
+        afresh = not corrects and len(self._folded) > size
         by_label, old = self._words_by_label(), self._learnt
         *rows, last = self._cases(list(by_label))
         cases = dict(zip(by_label, rows, strict=True))
@@ -232,6 +235,7 @@ class _Table:
         self._learnt = list(cases)
         description = {
             "labels": self._learnt,
+            "size": max(size, len(self._folded)),
             "dictionary_tags": sorted(self._dictionary_tags),
             "unsure": [[word, *tags] for word, tags in unsure],
         }
@@ -252,7 +256,10 @@ class _Table:
 
 
 def learn_lemmas(
-    sources: Sources, labels: Sequence[Tags], unsure: list[Pair], earlier: Part | None, afresh: bool
+    sources: Sources,
+    labels: Sequence[Tags],
+    unsure: list[Pair],
+    earlier: Part | None,
+    corrects: bool,
 ) -> Part:
-    """`afresh` has the `earlier` part's labels learn their endings again."""
-    return _Table(sources, labels, earlier).part(unsure, afresh)
+    return _Table(sources, labels, earlier).part(unsure, corrects)

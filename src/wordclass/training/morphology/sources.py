@@ -67,7 +67,7 @@ class Sources:
         return np.frombuffer(zlib.compress(text.encode()), np.uint8)
 
     def add_corpus(self, words: Iterable[tuple[str, Tags, str]], corrects: bool) -> None:
-        """It wins over what was there; if it `corrects`, then only for words that are not common."""
+        """It wins over what was there; if it `corrects`, only for words that are not common."""
         new: dict[Pair, Counter[str]] = defaultdict(Counter)
         for (word, tags, lemma), count in Counter(words).items():
             if 0 < len(word) <= LONGEST_WORD and len(lemma) <= LONGEST_WORD:

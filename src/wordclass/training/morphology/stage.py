@@ -27,7 +27,6 @@ from wordclass.training.morphology.sources import Pair, Sources
 from wordclass.training.overlap import Learnt
 
 _TAGS = ("upos", "xpos")
-_AFRESH = 1.25  # lemmas' rules are learnt again when their words grow by this factor
 
 Lesson = list[tuple[Sentence, list[Tags]]]  # a corpus, with each word's label
 
@@ -135,7 +134,7 @@ class MorphologyStage:
         return _corrects([own for own in lesson if own[0].lemmas], self._inherited("lemma"))
 
     def _lemmas(self, model: Model, sources: Sources, lessons: list[Lesson]) -> Part:
-        earlier, size = self._inherited("lemma"), sources.size()
+        earlier = self._inherited("lemma")
         known = learnt_tags(earlier)[0] if earlier else []
         for lesson in lessons:
             words = (
@@ -148,9 +147,9 @@ class MorphologyStage:
             )
             sources.add_corpus(words, self._corrects_lemmas(lesson))
         sources.add_dictionary(self.dictionary)
-        afresh = sources.size() > max(_AFRESH * size, size + HANDFUL)
+        corrects = all(map(self._corrects_lemmas, lessons))
         unsure = [pair for pair, _ in sources.unsure()]
-        return learn_lemmas(sources, as_learnt(model.labels, known), unsure, earlier, afresh)
+        return learn_lemmas(sources, as_learnt(model.labels, known), unsure, earlier, corrects)
 
     def _with(self, model: Model, parts: dict[str, Part | None], scores: dict[str, float]) -> Model:
         """Each part has a card, which holds that of the part that it was adapted from."""
