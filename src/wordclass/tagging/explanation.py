@@ -16,7 +16,7 @@ from wordclass.engine.runner import Runner
 from wordclass.results.columns import LABEL_COLUMNS, Alternative, Label, ranked
 from wordclass.results.storage import position_of
 from wordclass.results.views import Sentence, Token
-from wordclass.tagging.predictor import Predictor
+from wordclass.tagging.predictor import ModelPredictor
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -103,7 +103,7 @@ def _row(part: Contribution) -> str:
     return f"  {part.weight:+7.2f}  {part.offset:+3d} {part.name}"
 
 
-def explain(predictor: Predictor, token: Token) -> Explanation:
+def explain(predictor: ModelPredictor, token: Token) -> Explanation:
     sentence, index = position_of(token)
     runner, model, words = predictor.runner, predictor.model, sentence.words
     rows, kinds = runner.rows(words)

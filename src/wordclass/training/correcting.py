@@ -23,7 +23,7 @@ from wordclass.results.columns import COLUMNS
 from wordclass.results.parts import Part
 from wordclass.results.views import Sentence
 from wordclass.tagging.corrections import CORRECTIONS_PART, FURTHEST, LABEL, context_keys, word_keys
-from wordclass.tagging.predictor import Predictor
+from wordclass.tagging.predictor import ModelPredictor
 from wordclass.text.lexicon import Lexicon
 from wordclass.training import losses
 from wordclass.training.examples import Minibatch
@@ -105,7 +105,9 @@ def correct(network: Network, batch: Minibatch, words: list[str], earlier: Model
                 network.tables[name].data[at] -= own * (_STEP / size)
 
 
-def _right_labels(predictor: Predictor, sentences: Sequence[Sentence], given: Any) -> list[Any]:
+def _right_labels(
+    predictor: ModelPredictor, sentences: Sequence[Sentence], given: Any
+) -> list[Any]:
     """Each word's `given` label if its tags allow that, or else the likeliest that they do."""
     model = predictor.model
     rows, right = LabelSet(model.label_columns, model.labels).targets(sentences)
@@ -126,7 +128,7 @@ def remembering(
     """
     words = [word for sentence in sentences for word in sentence.words]
     bounds = np.cumsum([0, *map(len, sentences)])
-    predictor, batch = Predictor(model, Lexicon()), Batch(bounds.tolist(), None, words)
+    predictor, batch = ModelPredictor(model, Lexicon()), Batch(bounds.tolist(), None, words)
     predictor.label(batch)
     given: list[Any] = as_array(batch.labels).tolist()
     if column == LABEL:
