@@ -2,7 +2,7 @@ import gzip
 import json
 import subprocess
 import sys
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
 
@@ -164,3 +164,39 @@ def test_without_pyarrow_the_extra_is_named(tmp_path):
     program = "import sys, wordclass as w; sys.modules['pyarrow'] = None; w.write([], 'a.parquet')"
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True)
     assert b"MissingExtraError" in done.stderr and b"'parquet' extra" in done.stderr
+
+
+def test_int96_timestamps_keep_far_years_and_nanoseconds(cli):
+    far = pa.array([datetime(9999, 12, 31), datetime(1, 1, 1), None], pa.timestamp("us"))
+    fine = pa.array([1, 1_600_000_000_123_456_789, None], pa.timestamp("ns"))
+    for name, times in (("far", far), ("fine", fine)):
+        table = pa.table(
+            {"body": ["Go"] * 3, "t": times, "ts": pa.ListArray.from_arrays([0, 3, 3, 3], times)}
+        )
+        pq.write_table(table, f"{name}.parquet", use_deprecated_int96_timestamps=True)
+        assert cli(f"tag {name}.parquet --field body -o out.parquet") == (0, "", "")
+        assert pq.read_table("out.parquet").drop_columns("body_tagged").equals(table)
+    assert pq.ParquetFile("out.parquet").schema.column(1).physical_type == "INT96"
+    first = json.loads(cli("tag far.parquet --field body --to jsonl").out.splitlines()[0])
+    assert first["t"] == first["ts"][0] == "9999-12-31T00:00:00"
+
+
+def test_partition_folders_become_columns_unless_they_stay_folders(cli):
+    parts = {
+        "year": [2020, None],
+        "zip": ["007", "12"],
+        "day": [date(2020, 1, 2)] * 2,
+        "path": ["a/b c=d", "é"],
+    }
+    table = pa.table({"body": ["Go", "Stop"], "words": [["Go"], ["Stop"]]} | parts)
+    pq.write_to_dataset(table, "run=1/t", list(parts))
+    for flags in ("--field body", ""):
+        assert cli(f"tag run=1/t {flags} -o all.parquet") == (0, "", "")
+        tagged = pq.read_table("all.parquet")
+        assert tagged.select(list(parts)).to_pydict() == parts
+        assert "run" not in tagged.column_names
+    first = json.loads(cli("tag run=1/t --field body --to jsonl").out.splitlines()[0])
+    assert [first[name] for name in parts] == [2020, "007", "2020-01-02", "a/b c=d"]
+    assert cli("tag run=1/t --field body -o out/") == (0, "", "")
+    names = [pq.read_schema(path).names for path in Path("out").glob("year=*/*/*/*/*.parquet")]
+    assert names == [["body", "words", "body_tagged"]] * 2

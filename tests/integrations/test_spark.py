@@ -15,6 +15,7 @@ from pyspark.find_spark_home import _find_spark_home
 from pyspark.sql import SparkSession, functions
 
 import wordclass
+from wordclass.cli import main
 
 TEXTS = ["The dog didn't bark. It slept.", None, "", "😀 Café prices rose."] * 4
 # These jobs are too short to repay the optimising compiler.
@@ -158,3 +159,22 @@ def test_the_parquet_example(texts, tmp_path, monkeypatch):
     runpy.run_path(Path(__file__).parents[2] / "examples/spark_parquet.py")
     written = pq.read_table(tmp_path / "tagged").sort_by("id")
     assert written["tokens"].to_pylist() == list(map(local, TEXTS))
+
+
+def test_a_table_comes_back_from_the_command_line_as_it_was(spark, tmp_path):
+    spark.sql(
+        """select 'Boats sink.' body, timestamp'9999-12-31 12:00:00.999999' far,
+        timestamp'0001-01-02' old, timestamp_ntz'9999-12-31' local, date'0001-01-01' day,
+        array(named_struct('at', timestamp'9999-12-31')) nested,
+        map('k', timestamp'2500-01-01') map, interval 3 days span, 1.50 price,
+        2020 + cast(id as int) year, 'a/b c=d' path from range(2)"""
+    ).coalesce(1).write.partitionBy("year", "path").parquet(str(tmp_path / "table"))
+    given = spark.read.parquet(str(tmp_path / "table"))
+    spelt = [f"cast({name} as string)" for name in given.columns]
+    expected = sorted(given.selectExpr(*spelt).collect())
+    for output in ("all.parquet", "parts/"):
+        assert main(["tag", f"{tmp_path}/table", "--field=body", f"-o{tmp_path}/{output}"]) == 0
+        back = spark.read.parquet(str(tmp_path / output))
+        assert back.select(given.columns).dtypes == given.dtypes
+        assert sorted(back.selectExpr(*spelt).collect()) == expected
+        assert back.first().body_tagged[0].upos == ["NOUN", "VERB", "PUNCT"]

@@ -57,6 +57,8 @@ class Transfer:
         paths = [source.path for source, _, _ in self.inputs]
         self.targets: list[Path] = []  # in a folder, one for each input
         if apart:
+            for source, _, _ in self.inputs:
+                source.partitions = []  # the new folders have the same names
             self.formats = [arguments.to or _default({own}, columns) for _, own, _ in self.inputs]
             self.targets = destinations.mirrored(self.output, self.inputs, self.formats)
             overwriting.check_folder(

@@ -16,6 +16,7 @@ from wordclass.formats.items import flattened
 from wordclass.formats.jobs import File, sentences_in, splitting, through
 from wordclass.formats.notes import annotate
 from wordclass.formats.options import Reading
+from wordclass.formats.partitions import partitions_of
 from wordclass.formats.streams import Input
 from wordclass.plumbing.files import PathLike, names_below
 from wordclass.results.columns import COLUMNS
@@ -52,6 +53,8 @@ def inputs(
 
     names = zip(paths, names_below(given, paths), strict=True)
     sources = [Input(path, options.encoding, name) for path, name in names]
+    for source, partitions in zip(sources, partitions_of([s.below for s in sources]), strict=True):
+        source.partitions = partitions
     return [(own, format_of(own.path), own.document if paths[1:] else None) for own in sources]
 
 

@@ -16,6 +16,7 @@ from typing import IO, Any, TypeVar
 
 from wordclass.errors import Error, InputError
 from wordclass.formats.decoding import decoded
+from wordclass.formats.partitions import Partition
 from wordclass.plumbing import files
 from wordclass.plumbing.files import STANDARD as STANDARD
 from wordclass.plumbing.files import PathLike
@@ -73,6 +74,7 @@ class Input:
     ) -> None:
         self.path = path
         self.below = below or Path(Path(path).name)  # its path from the inputs' common folder
+        self.partitions: list[Partition] = []  # the columns that its folders' names hold
         self.name = "standard input" if str(path) == STANDARD else str(path)
         self.encoding = encoding
         self._pipe: IO[bytes] | None = None

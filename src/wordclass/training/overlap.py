@@ -55,7 +55,9 @@ class Learnt(NamedTuple):
 
     def recorded_in(self, model: Model, earlier: Model | None) -> Model:
         keys = np.array(sorted(self.keys | self.by(model, earlier).keys), np.uint64)
-        return model.with_part(_PART, Part({}, {"keys": keys, "stock": np.float32([self.stock])}))
+        return model.with_part(
+            _PART, Part({}, {"keys": keys, "stock": np.array([self.stock], "f4")})
+        )
 
     def is_chance(self, shared: int, words: int) -> bool:
         """Whether new text would have about as many of its `words` in these sentences."""

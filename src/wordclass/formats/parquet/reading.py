@@ -2,79 +2,24 @@
 
 from __future__ import annotations
 
-import base64
-import math
-import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
-from typing import IO, Any
+from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from wordclass.errors import Error, InputError
-from wordclass.formats.catalogue import extension_of
+from wordclass.errors import InputError
 from wordclass.formats.columns import COLUMN_ROLES, TAG_ROLES, whole_text
 from wordclass.formats.items import Heading, Record, Text, as_text
 from wordclass.formats.notes import Notes, sentence_of
 from wordclass.formats.options import Reading
+from wordclass.formats.parquet.opening import Rows, Table, opened
 from wordclass.formats.roles import find, may_be_texts, named_roles, with_tags_told_apart
-from wordclass.formats.streams import LONGEST_SENTENCE, STANDARD, Input
-from wordclass.plumbing import files
+from wordclass.formats.streams import LONGEST_SENTENCE, Input
 from wordclass.results.views import Sentence
 
-_BYTES_AT_ONCE = 4 << 20
-_MOST_ROWS_AT_ONCE = 16_384
 _PREVIEW_ROWS = 200
-
-
-def _plain(value: Any) -> Any:
-    """What JSON can hold of a value."""
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if isinstance(value, str | int | None):
-        return value
-    if isinstance(value, list | tuple):
-        return list(map(_plain, value))
-    if isinstance(value, dict):
-        return {name: _plain(own) for name, own in value.items()}
-    if isinstance(value, bytes):
-        return base64.b64encode(value).decode()
-    return value.isoformat() if hasattr(value, "isoformat") else str(value)
-
-
-@dataclass(eq=False)
-class Rows:
-    """Part of a row group."""
-
-    batch: pa.RecordBatch
-    file: str
-    first: int  # the number of its first row in the file, from 1
-    opens_group: bool
-    _columns: dict[int, list[Any]] = field(default_factory=dict)
-
-    def column(self, place: int) -> list[Any]:
-        if place not in self._columns:
-            column = self.batch.column(place)
-            try:
-                if pa.types.is_timestamp(column.type) and column.type.unit == "ns":
-                    column = pc.replace_substring(column.cast(pa.string()), " ", "T")
-                elif getattr(column.type, "unit", "") == "ns":  # finer than Python's own times
-                    is_duration = pa.types.is_duration(column.type)
-                    column = column.cast(pa.int64() if is_duration else pa.string())
-                self._columns[place] = list(map(_plain, column.to_pylist()))
-            except (pa.ArrowException, ValueError, OverflowError) as error:
-                name = self.batch.schema.names[place]
-                raise InputError(
-                    f"{self.file}: the column {name!r} cannot be read ({error})"
-                ) from None
-        return self._columns[place]
-
-    def error(self, row: int, problem: str) -> InputError:
-        return InputError(f"{self.file}, row {self.first + row}: {problem}")
 
 
 class Row(Sequence[Any]):
@@ -102,35 +47,6 @@ class Stored(Notes):
     has_lists: bool
 
 
-@contextmanager
-def _opened(source: Input) -> Iterator[pq.ParquetFile]:
-    with files.reading(source.path) as path, ExitStack() as stack:
-        if str(path) != STANDARD and path.is_file() and path.suffix.lower() == extension_of(path):
-            raw: IO[bytes] = stack.enter_context(path.open("rb"))
-        else:  # a file is read from its end, which a pipe or a decompressor cannot give
-            raw = stack.enter_context(tempfile.TemporaryFile())
-            raw.writelines(source.blocks())
-            raw.seek(0)
-        try:
-            yield pq.ParquetFile(raw, buffer_size=1 << 20, pre_buffer=False)
-        except (pa.ArrowException, OSError, UnicodeError) as error:
-            if isinstance(error, Error) or getattr(error, "errno", None):
-                raise
-            cause = " ".join(str(error).split())
-            raise InputError(f"{source.name}: not Parquet, or damaged ({cause})") from None
-
-
-def _rows_in(source: Input, file: pq.ParquetFile) -> Iterator[Rows]:
-    first = 1
-    for group in range(file.num_row_groups):
-        about, start = file.metadata.row_group(group), first
-        size = _BYTES_AT_ONCE * about.num_rows // max(1, about.total_byte_size)
-        size = max(1, min(size, _MOST_ROWS_AT_ONCE))
-        for batch in file.iter_batches(size, [group], use_threads=False):
-            yield Rows(batch, source.name, first, opens_group=first == start)
-            first += batch.num_rows
-
-
 def _holds_text(kind: pa.DataType) -> bool:
     kind = kind.value_type if pa.types.is_dictionary(kind) else kind
     return str(kind) in ("string", "large_string", "string_view", "null")
@@ -154,35 +70,35 @@ def _fields(source: Input, schema: pa.Schema, options: Reading) -> list[int]:
 
 
 def records(source: Input, options: Reading) -> Iterator[Record | Heading]:
-    with _opened(source) as file:
-        schema = file.schema_arrow
+    with opened(source) as file:
+        schema = file.schema
         names, places = schema.names, _fields(source, schema, options)
-        if not file.metadata.num_rows:
+        if file.is_empty:
             empty = pa.RecordBatch.from_arrays(
                 [pa.nulls(0, own.type) for own in schema], schema=schema
             )
             texts = [Text(names[place], None) for place in places]
             yield Heading(Record(names, Row(Rows(empty, source.name, 1, True), 0), texts))
-        for rows in _rows_in(source, file):
+        for rows in file.rows():
             columns = [(names[place], rows.column(place)) for place in places]
             for number in range(rows.batch.num_rows):
                 texts = [Text(name, column[number]) for name, column in columns]
                 yield Record(names, Row(rows, number), texts)
 
 
-def _first_cells(source: Input, file: pq.ParquetFile, place: int) -> list[Any]:
-    rows = next(_rows_in(source, file), None)
+def _first_cells(file: Table, place: int) -> list[Any]:
+    rows = next(file.rows(), None)
     cells = rows.column(place)[:_PREVIEW_ROWS] if rows else []
     return [own for cell in cells for own in (cell if isinstance(cell, list) else [cell])]
 
 
-def _roles(source: Input, file: pq.ParquetFile, options: Reading) -> tuple[dict[str, int], bool]:
+def _roles(source: Input, file: Table, options: Reading) -> tuple[dict[str, int], bool]:
     """Each role's column, and whether they hold lists. Numbers are classes, and no tags."""
-    schema = file.schema_arrow
+    schema = file.schema
     roles = named_roles(schema.names, options) or {}
     has_lists = any(_is_list(own.type) for at, own in enumerate(schema) if at == roles.get("word"))
     alike = [own.name if _is_list(own.type) == has_lists else "" for own in schema]
-    roles = with_tags_told_apart(roles, alike, options, partial(_first_cells, source, file))
+    roles = with_tags_told_apart(roles, alike, options, partial(_first_cells, file))
     kinds = {role: schema.field(at).type for role, at in roles.items() if at < len(schema)}
     for role in ("word", *COLUMN_ROLES):
         kind = kinds.get(role)
@@ -221,17 +137,17 @@ def _sentence(stored: Stored, options: Reading) -> Sentence:
 
 def read(source: Input, options: Reading) -> Iterator[Sentence]:
     """A sentence ends where its row does, or where the sentence or document column changes."""
-    with _opened(source) as file:
+    with opened(source) as file:
         roles, has_lists = _roles(source, file, options)
         if not has_lists and "sentence" not in roles:
             raise InputError(
                 f"{source.name}: no column says where sentences end. Number them in one named "
                 "`sentence`, or give --field if the rows hold whole texts"
             )
-        doubtful = not has_lists and may_be_texts(roles, file.schema_arrow.names, options)
+        doubtful = not has_lists and may_be_texts(roles, file.schema.names, options)
         stored: Stored | None = None
         document = sentence = None
-        for rows in _rows_in(source, file):
+        for rows in file.rows():
             none = [None] * rows.batch.num_rows
             keys = (
                 rows.column(roles[own]) if own in roles else none

@@ -13,7 +13,9 @@ import pyarrow.parquet as pq
 from wordclass.errors import InputError
 from wordclass.formats.items import Heading, Item, Record, as_text, flattened
 from wordclass.formats.notes import notes_of
-from wordclass.formats.parquet.reading import Row, Rows, Stored
+from wordclass.formats.parquet import spark
+from wordclass.formats.parquet.opening import Rows
+from wordclass.formats.parquet.reading import Row, Stored
 from wordclass.formats.values import Number
 from wordclass.formats.writer import Writer
 from wordclass.results.columns import COLUMNS
@@ -25,7 +27,7 @@ GROUP_SIZE = 500_000  # words and rows, unless the input's own row group ends fi
 _SIZE_AT_ONCE = 30_000  # that are held as Python's objects
 _TYPES = {"confidence": pa.float32(), "start": pa.int64(), "end": pa.int64()}
 # Other writers keep a copy of the schema under these keys, which would hide the new columns.
-_STALE = (b"org.apache.spark.sql.parquet.row.metadata", b"parquet.avro.schema", b"avro.schema")
+_STALE = (spark.SCHEMA_KEY, b"parquet.avro.schema", b"avro.schema")
 
 Place = tuple[Rows, int]
 
@@ -111,6 +113,7 @@ class ParquetWriter(Writer):
     """The first row group settles the columns and their types."""
 
     _schema: pa.Schema | None = None
+    _read: Rows | None = None  # the first that came from Parquet
     _added: list[str] | None = None  # the columns that a stored corpus gains
 
     def _columns(self, sentences: list[Sentence]) -> dict[str, pa.Array]:
@@ -210,6 +213,10 @@ class ParquetWriter(Writer):
                 yield self._with_fields(table, fields) if fields else table
                 tables, fields, size = [], [], 0
             latest = kind
+            if not self._read and (
+                own := _places(unit.record) if isinstance(unit, Heading) else place
+            ):
+                self._read = own[0][0]
             if isinstance(unit, Heading):
                 results = {name: own[:0] for name, own in self._results([unit.record]).items()}
                 yield _with(pa.Table.from_batches([_places(unit.record)[0][0].batch]), results)
@@ -220,15 +227,21 @@ class ParquetWriter(Writer):
                 weight = _weight(unit)
                 size, held = size + weight, held + weight
 
+    def _begun(self, sink: _Sink, schema: pa.Schema) -> pq.ParquetWriter:
+        kept = {key: own for key, own in (schema.metadata or {}).items() if key not in _STALE}
+        if self._read:
+            kept |= spark.brought_up_to_date(schema, self._read.batch.schema)
+        as_int96 = bool(self._read and self._read.has_int96_nanoseconds)  # Spark reads no others
+        return pq.ParquetWriter(
+            sink, schema.with_metadata(kept), use_deprecated_int96_timestamps=as_int96
+        )
+
     def encoded(self, items: Iterable[Item]) -> Iterator[bytes]:
         sink, file = _Sink(), None
         try:
             for table in self._groups(items):
                 if not file:
-                    about = table.schema.metadata or {}
-                    kept = {key: value for key, value in about.items() if key not in _STALE}
-                    file = pq.ParquetWriter(sink, table.schema.with_metadata(kept))
-                    self._schema = table.schema
+                    file, self._schema = self._begun(sink, table.schema), table.schema
                 elif not table.schema.equals(self._schema):
                     raise self._other_columns(table.schema)
                 file.write_table(table, row_group_size=max(1, len(table)))
