@@ -102,10 +102,22 @@ def test_any_columns_that_we_write_are_read_back(parsed, written, format, count)
 @pytest.mark.parametrize("xpos", [["ART", "NN", "VVFIN", "APPR", "NE", "$."], None])
 def test_xpos_of_any_tag_set_is_known_by_its_place(parsed, written, xpos):
     whole = Sentence(WORDS, UPOS, xpos, lemmas=COLUMNS["lemma"])
-    assert parsed(written([whole], "cwb", columns="upos,xpos,lemma"), "cwb") == [whole]
+    for columns in ("upos,xpos,lemma", "lemma,upos,xpos"):
+        assert parsed(written([whole], "cwb", columns=columns), "cwb") == [whole]
 
 
-@pytest.mark.parametrize("other", ["O O O O B-LOC O", "det nsubj root case obl punct"])
+def test_lemmas_before_words_are_read_right(parsed):
+    (own,) = parsed("the\tThe\tDT\nboat\tboats\tNNS\nsink\tsank\tVBD\n", "vertical")
+    assert (own.words, own.lemmas) == (["The", "boats", "sank"], ["the", "boat", "sink"])
+
+
+def test_a_missing_sentence_number_means_as_above(pairs):
+    assert pairs("sent,word,pos\n1,Go,VB\nNA,on,RP\n2,Go,VB\n", "csv") == ["Go VB|on RP", "Go VB"]
+
+
+@pytest.mark.parametrize(
+    "other", ["O O O O B-LOC O", "det nsubj root case obl punct", "les oies ont sur Rom !"]
+)
 def test_other_labels_in_that_place_are_left_alone(parsed, written, other):
     rows = zip(WORDS, UPOS, other.split(), COLUMNS["lemma"], strict=True)
     text = "".join("\t".join(row) + "\n" for row in rows) + "\n"

@@ -82,8 +82,10 @@ def test_chosen_columns(pairs):
 
 def test_a_header_names_the_columns(parsed):
     text = "Sentence\tLemma\tToken\tXPOS\tUPOS\n1\tgo\tGo\tVB\tVERB\n2\tno\tNo\tUH\tINTJ\n"
-    expected = [Sentence(["Go"], ["VERB"], ["VB"]), Sentence(["No"], ["INTJ"], ["UH"])]
-    assert parsed(text, "vertical") == expected
+    assert parsed(text, "vertical") == [
+        Sentence(["Go"], ["VERB"], ["VB"], lemmas=["go"]),
+        Sentence(["No"], ["INTJ"], ["UH"], lemmas=["no"]),
+    ]
 
 
 def test_an_unknown_header_is_not_taken_for_a_word(pairs):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from html import unescape
 from itertools import takewhile
 
-from wordclass.formats.notes import Notes, sentence_of
+from wordclass.formats.notes import NO_VALUE, Notes, sentence_of
 from wordclass.formats.options import Reading
 from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, Input, excerpt
 from wordclass.formats.tags import KNOWN_TAGS
@@ -194,6 +194,7 @@ def grouped(
                 role: row[roles[role]]
                 for role in numbering
                 if row[roles[role]] not in ("", current.get(role))
+                and (role == "document" or row[roles[role]] not in NO_VALUE)
             }
             if table.rows and (ended or changes):
                 closers = list(takewhile(lambda m: m.line[:2] == "</" or m.is_glue, marks))

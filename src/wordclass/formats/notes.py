@@ -36,17 +36,13 @@ class Notes:
     one_tag: str | None = None  # the column that its tags fill, where its file does not name one
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
-        self.one_tag = None
+        self.margins = self.one_tag = None
         for name in state[1].keys() - {"has_features"}:  # which an earlier release pickled
             setattr(self, name, state[1][name])
 
     def is_lost(self, count: int, format: str) -> bool:
         """Whether `format` would have kept columns of its own that do not fit `count` words."""
         return False
-
-    def __setstate__(self, state: tuple[None, dict[str, object]]) -> None:
-        for name, value in (dict.fromkeys(("margins", "one_tag")) | state[1]).items():
-            setattr(self, name, value)  # older pickles lack those two
 
 
 def notes_of(sentence: Sentence) -> Notes:

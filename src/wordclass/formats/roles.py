@@ -93,6 +93,20 @@ def _may_be_tags(cells: list[str]) -> bool:
     return 2 * others <= len(cells) and not {"root", "ROOT"} & set(cells)
 
 
+def _refines(cells: list[str], upos: list[str]) -> bool:
+    """Whether they may be XPOS of any tag set: few, unlike words, and each of about one UPOS."""
+    kinds, pairs = set(cells), set(zip(cells, upos, strict=True))
+    wordy = sum(cell.isalpha() and cell.islower() for cell in cells)
+    are_tags = len(kinds) <= max(20, len(cells) / 2) and 2 * wordy < len(cells)
+    return kinds == {"_"} or (are_tags and len(pairs) <= 1.5 * len(kinds))
+
+
+def _stand_first(lemmas: list[str], words: list[str]) -> bool:
+    """Whether the `lemmas` are indeed that, being shorter and having fewer capitals."""
+    capitals = [sum(map(str.istitle, cells)) for cells in (lemmas, words)]
+    return capitals[0] < capitals[1] and len("".join(lemmas)) < len("".join(words))
+
+
 def guessed_roles(rows: list[list[str]], width: int, options: Reading) -> Roles:
     """`unnamed_roles`, and what the cells of the first rows show to be elsewhere."""
     roles, is_free = unnamed_roles(width, options), not chosen_columns(options)
@@ -109,20 +123,21 @@ def guessed_roles(rows: list[list[str]], width: int, options: Reading) -> Roles:
         del rest[feats[0]]
     if (lemma := _lemma_column(words, rest, None if set(known) - {0} else 1)) is not None:
         roles["lemma"] = lemma
-        del rest[lemma]
+        if _stand_first(words, rest.pop(lemma)) and is_free and lemma == 1:
+            roles |= {"lemma": 0, "word": 1}
     if not is_free or "tag" not in roles:
         return roles
     known = [at for at in known if at in rest]
-    tags = known * (1 not in rest) or [at for at in rest if at == 1 or _may_be_tags(rest[at])]
+    possible = [at for at in rest if at == 1 or _may_be_tags(rest[at])]
+    tags = known * (1 not in rest) or possible
     del roles["tag"]
     if not tags:
         return roles
     universal = [at for at, cells in rest.items() if are_universal(cells)]
     if universal and universal[0] != tags[0]:
         return roles | {"xpos": tags[0], "upos": universal[0]}
-    # XPOS of any tag set is known by its place, between UPOS and the features or lemmas.
-    between = [at for at in tags if at - 1 == tags[0] and at + 1 in roles.values()]
-    if universal and (xpos := [at for at in known + between if at not in universal]):
+    after = [at for at in possible if at - 1 == tags[0] and _refines(rest[at], rest[tags[0]])]
+    if universal and (xpos := [at for at in known + after if at not in universal]):
         return roles | {"upos": universal[0], "xpos": xpos[0]}
     return roles | {"tag": tags[0]}
 
