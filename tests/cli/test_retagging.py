@@ -4,6 +4,7 @@ import csv
 import json
 from pathlib import Path
 
+import pandas
 import pytest
 
 import wordclass
@@ -116,6 +117,32 @@ def test_our_own_confidence_is_replaced(cli, name):
     own = f"{wordclass.tag('We left').tokens[1].confidence:.4f}".rstrip("0")
     cli(f"tag b.{name} -o c.{name}", {f"b.{name}": text_of(f"a.{name}").replace(own, "0.1234")})
     assert "0.1234" in text_of(f"b.{name}") and records(f"c.{name}") == records(f"a.{name}")
+
+
+@pytest.mark.parametrize("in_lists", [False, True])
+@pytest.mark.parametrize("own", ["high", 0.125])
+def test_parquet_spares_a_users_confidence_and_replaces_ours(cli, own, in_lists):
+    row = {"word": "Go", "xpos": "NN", "confidence": own}
+    row = {name: [cell] for name, cell in row.items()} if in_lists else row | {"sentence": 1}
+    pandas.DataFrame([row]).to_parquet("a.parquet")
+    cli("tag a.parquet -o b.parquet")
+    table = pandas.read_parquet("b.parquet")
+    assert list(table.confidence.explode()) == [own] and "wordclass_confidence" in table
+    pandas.DataFrame([row]).drop(columns="confidence").to_parquet("a.parquet")
+    cli("tag a.parquet -o b.parquet")
+    assert cli("tag b.parquet -o c.parquet").status == 0
+    assert [*pandas.read_parquet("c.parquet")] == [*pandas.read_parquet("b.parquet")]
+
+
+def test_a_table_in_the_earlier_order_is_read_and_keeps_that_order(cli):
+    text = "sentence,word,upos,xpos,feats,confidence,lemma\n1,Go,X,FW,A=B,0.1234,goo\n"
+    cli("tag a.csv -o b.csv", {"a.csv": text})
+    assert [*wordclass.read("a.csv")] == [
+        wordclass.Sentence(["Go"], ["X"], ["FW"], ["A=B"], ["goo"])
+    ]
+    (row,) = records("b.csv")
+    assert [*row] == [*records("a.csv")[0]]
+    assert row["lemma"] == "go" and float(row["confidence"]) > 0.5
 
 
 def test_a_field_that_only_shares_a_results_name_stays(cli):

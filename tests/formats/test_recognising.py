@@ -71,8 +71,8 @@ def test_missing_values_in_named_columns_and_words_that_look_like_them(parsed):
 
 @pytest.mark.parametrize("format", ONE_TAG)
 def test_na_stays_in_a_tag_set_that_has_it(parsed, format):
-    sejong = ["NP", "JKS", "NA", "NNG", "VV", "SF"]
-    assert parsed(one_tag(format, sejong), format)[0].xpos == sejong
+    for tags in (["NP", "JKS", "NA", "NNG", "VV", "SF"], ["LB", "NA", "VTHOG", "SVS", "NSE", "ZE"]):
+        assert parsed(one_tag(format, tags), format)[0].xpos == tags
 
 
 @pytest.mark.parametrize("format", ["vertical", "cwb"])
@@ -104,6 +104,12 @@ def test_xpos_of_any_tag_set_is_known_by_its_place(parsed, written, xpos):
     whole = Sentence(WORDS, UPOS, xpos, lemmas=COLUMNS["lemma"])
     for columns in ("upos,xpos,lemma", "lemma,upos,xpos"):
         assert parsed(written([whole], "cwb", columns=columns), "cwb") == [whole]
+
+
+def test_features_that_start_late_are_read(parsed, written):
+    bare = Sentence(WORDS, UPOS, XPOS, lemmas=COLUMNS["lemma"])
+    corpus = [*[bare] * 40, Sentence(WORDS, *COLUMNS.values())]
+    assert parsed(written(corpus, "cwb", columns=list(COLUMNS)), "cwb") == corpus
 
 
 def test_lemmas_before_words_are_read_right(parsed):

@@ -138,6 +138,8 @@ def guessed_roles(rows: list[list[str]], width: int, options: Reading) -> Roles:
         return roles | {"xpos": tags[0], "upos": universal[0]}
     after = [at for at in possible if at - 1 == tags[0] and _refines(rest[at], rest[tags[0]])]
     if universal and (xpos := [at for at in known + after if at not in universal]):
+        if set(rest.get(xpos[0] + 1, ())) == {"_"} and lemma == xpos[0] + 2:
+            roles.setdefault("feats", xpos[0] + 1)  # in our own order, though none has come yet
         return roles | {"upos": universal[0], "xpos": xpos[0]}
     return roles | {"tag": tags[0]}
 

@@ -1,5 +1,6 @@
 """What a corpus's first tags show of all of them: their tag set, and whether they are tags."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
@@ -12,7 +13,8 @@ from wordclass.results.views import Sentence
 
 KNOWN_TAGS = {*PENN, *UPOS}
 _SAMPLE = 200  # words
-_KIN_OF_NA = {"NB", "NC", "NF", "NP", "NR", "NV"}  # as in the Sejong and Sinica tag sets
+# Sejong's and AfriBooms's tag sets have NA among such tags. STTS and TreeTagger's French have none.
+_KIN_OF_NA = re.compile(r"(?!(NA|NE|NN|NAM|NOM|NUM)$)N[A-Z]{1,2}")
 
 
 def are_universal(tags: Iterable[object]) -> bool:
@@ -66,7 +68,7 @@ def settled(source: Input, sentences: Iterator[Sentence], is_told: bool) -> Iter
             "--tag-column; if they are tags, give --input-tags xpos"
         )
     is_upos = not is_told and are_universal(tags)
-    has_na = not _KIN_OF_NA.isdisjoint(tags) and not are_known(tags)
+    has_na = not are_known(tags) and any(map(_KIN_OF_NA.fullmatch, tags))
     for sentence in chain(sample, sentences):
         if not has_na and "NA" in (sentence.xpos or ()):
             own = [None if tag == "NA" else tag for tag in sentence.xpos]

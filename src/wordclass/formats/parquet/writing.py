@@ -16,6 +16,7 @@ from wordclass.formats.notes import notes_of
 from wordclass.formats.parquet import spark
 from wordclass.formats.parquet.opening import Rows
 from wordclass.formats.parquet.reading import Row, Stored
+from wordclass.formats.roles import confidence_name
 from wordclass.formats.values import Number
 from wordclass.formats.writer import Writer
 from wordclass.results.columns import COLUMNS
@@ -115,6 +116,7 @@ class ParquetWriter(Writer):
     _schema: pa.Schema | None = None
     _read: Rows | None = None  # the first that came from Parquet
     _added: list[str] | None = None  # the columns that a stored corpus gains
+    _confidence = "confidence"  # the name of our column there
 
     def _columns(self, sentences: list[Sentence]) -> dict[str, pa.Array]:
         """Each [words]. What the model or the corpus lacks is null."""
@@ -155,13 +157,19 @@ class ParquetWriter(Writer):
     def _as_read(self, sentences: list[Sentence], stored: Stored) -> pa.Table:
         table = _table_of(chain.from_iterable(map(_places, sentences)))
         columns, names = self._columns(sentences), table.column_names
+        if self._added is None and "confidence" in names:
+            own = table["confidence"].combine_chunks()
+            own = own.flatten() if hasattr(own, "flatten") and stored.has_lists else own
+            cells = own.drop_null()[:100].to_pylist() if own.type == pa.float32() else []
+            self._confidence = confidence_name(names, [round(cell, 4) for cell in cells])
+        columns[self._confidence] = columns.pop("confidence")
         if self._added is None:
-            is_tagged = columns["confidence"].null_count < len(columns["word"])
+            is_tagged = columns[self._confidence].null_count < len(columns["word"])
             self._added = [
                 name
                 for name, own in columns.items()
                 if name not in ("tag", "start", "end", *stored.roles)
-                and own.null_count < len(own)
+                and (own.null_count < len(own) or name in COLUMNS)
                 and (is_tagged or name in DERIVED)
             ]
         if stored.has_lists:
