@@ -240,6 +240,15 @@ def test_the_command_scores_an_output_in_another_format(tmp_path, capsys):
     assert "66.67" in report and "\\x1b[2J" in report and "\x1b" not in report
 
 
+@pytest.mark.parametrize("name", ["out.conllu", "out.jsonl", "out.csv"])
+def test_a_corpus_that_was_tagged_again_scores_as_the_model_does(tmp_path, name):
+    gold, output = tmp_path / "gold.conllu", tmp_path / name
+    wordclass.write(lemmatised(["we", "saw", "some", "geese"], ["A=B"] * 4), gold)
+    assert main(["tag", str(gold), "-o", str(output)]) == 0
+    for scores in (evaluate(wordclass.read(output), gold), evaluate("en", gold)):
+        assert (scores.feats, scores.lemma) == (0, 50)
+
+
 def test_an_output_in_penn_spelling_may_also_split_differently():
     gold = [tagged("“/PUNCT/`` e/X/GW mail/NOUN/NN (/PUNCT/-LRB- ’s/PART/POS")]
     scores = evaluate([tagged("``/PUNCT/`` email/NOUN/NN -LRB-/PUNCT/-LRB- 's/X/POS")], gold)

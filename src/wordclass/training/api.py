@@ -116,9 +116,13 @@ def train(
     if checkpoint is not None:
         check_writable(checkpoint)
     require("Training", "torch", "PyTorch", "train")
+    from wordclass.training.checkpoints import is_from_an_earlier_release
+
+    resumed = None if checkpoint is None else as_path(checkpoint)
+    if is_from_an_earlier_release(resumed):  # which read one tag a word as XPOS
+        options["input_tags"] = options.get("input_tags") or "xpos"
     tagged = read_tagged(corpus, format, options)
     held = None if dev is None else read_tagged(dev, format, options)
-    resumed = None if checkpoint is None else as_path(checkpoint)
     kept, later, given = choose_columns(
         columns,
         tagged,

@@ -49,6 +49,11 @@ def read_notes(path: Path) -> dict[str, Any]:
     return notes
 
 
+def is_from_an_earlier_release(path: Path | None) -> bool:
+    """Such a run must end on the data that it began with."""
+    return bool(path and path.exists() and not read_notes(path).get("dev_apart"))
+
+
 def restore(
     path: Path, weights: Mapping[str, torch.Tensor], optimizers: Sequence[torch.optim.Optimizer]
 ) -> dict[str, Any]:

@@ -85,9 +85,8 @@ class Run:
     dev_is_given: bool = False  # by the user, who should hear what it shares with `gold`
 
     def _keep_dev_apart(self) -> bool:
-        """Whether it was done. A checkpoint that was begun without it must end without it."""
-        resumes = self.checkpoint and self.checkpoint.exists() and self.checkpoint
-        if resumes and not checkpoints.read_notes(resumes).get("dev_apart"):
+        """Whether it was done."""
+        if checkpoints.is_from_an_earlier_release(self.checkpoint):
             return False
         if not (self.corrects and self.dev is self.gold):
             parts = overlap.apart(self.gold, self.dev)

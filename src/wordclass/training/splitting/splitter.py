@@ -43,6 +43,8 @@ def learn_splitter(
     """
     corpus = written(sentences, unspaced)
     sentences = [*sentences, *unspaced]
+    if not corpus.text:
+        raise InputError("the corpus's words are all blank, so no splitter can be learnt from it")
     if corpus.disagreeing:
         warnings.warn(
             f"in {corpus.disagreeing:,} of {len(sentences):,} sentences, `# text` disagrees with "
