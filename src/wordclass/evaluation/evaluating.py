@@ -48,6 +48,8 @@ def evaluate(
     tagsets.check_name(tagset)
     if isinstance(tagger, str | os.PathLike):
         tagger = load(tagger)
+    if isinstance(tagger, Tagger) and _has_upos_as_xpos(tagger):
+        options["input_tags"] = options.get("input_tags") or "xpos"
     name, gold = _gold(corpus, format, options)
     head, gold = _peek(gold)
     if not head:
@@ -69,6 +71,11 @@ def evaluate(
     learnt = overlap.Learnt.by(model_of(tagger) if isinstance(tagger, Tagger) else None)
     scorer.add(_new(results, learnt, scorer.notes) if learnt.keys else enumerate(results, 1))
     return scorer.scores(raw)
+
+
+def _has_upos_as_xpos(tagger: Tagger) -> bool:
+    """As earlier releases' models do, if they learnt from a file with one tag a word."""
+    return all(upos is None and xpos in tagsets.UPOS for upos, xpos, _ in model_of(tagger).labels)
 
 
 def _new(
