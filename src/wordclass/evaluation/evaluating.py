@@ -75,7 +75,9 @@ def evaluate(
 
 def _has_upos_as_xpos(tagger: Tagger) -> bool:
     """As earlier releases' models do, if they learnt from a file with one tag a word."""
-    return all(upos is None and xpos in tagsets.UPOS for upos, xpos, _ in model_of(tagger).labels)
+    return "upos" not in tagger.columns and all(
+        xpos in tagsets.UPOS for _, xpos, _ in model_of(tagger).labels
+    )
 
 
 def _new(
