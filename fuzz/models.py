@@ -26,7 +26,7 @@ from wordclass.engine.architecture import ACTIVATIONS, Architecture, Layout
 TOKENS = ["null", "[]", "1e999", "-1", '"F32"', '"I8"', '"BF16"', '"U64"']
 TEXT = "The dog can't bark, Dr. Lee said. Why?\n\nA\n\n" + "é😀 1,5 on and " * 9 + "w" * 40
 TEXT += "\n\nObkoden's du buntálo 50 000. 学校が山を見ました。وكتسل"
-WITH_PARTS = Path(__file__).parents[1] / "tests/released/random/format-2.safetensors"
+RELEASED = Path(__file__).parents[1] / "tests/released/random"
 
 _SETTINGS = {
     "sparse": ["properties", "word", "none"],
@@ -98,8 +98,8 @@ def sound_model(choices: FuzzedDataProvider) -> tuple[dict[str, Any], dict[str, 
     return description | pick([{}, {"row_bits": 8}]), arrays
 
 
-def model_with_parts() -> tuple[dict[str, Any], dict[str, Any]]:
-    whole = model.read_model(WITH_PARTS)
+def model_with_parts(format: int) -> tuple[dict[str, Any], dict[str, Any]]:
+    whole = model.read_model(RELEASED / f"format-{format}.safetensors")
     return whole.description, dict(whole.arrays)
 
 
@@ -139,7 +139,8 @@ def saved(description: dict[str, Any], arrays: dict[str, Any]) -> bytes:
 
 def check(data: bytes, folder: Path) -> None:
     choices = FuzzedDataProvider(data)
-    description, arrays = sound_model(choices) if choices.ConsumeBool() else model_with_parts()
+    format = choices.PickValueInList([0, 0, 2, 3])
+    description, arrays = model_with_parts(format) if format else sound_model(choices)
     engine = choices.PickValueInList(native.available_engines()[:-1])
     for _ in range(choices.PickValueInList([0, 1, 1, 3])):
         if choices.ConsumeBool():

@@ -180,6 +180,15 @@ def test_an_older_file_is_saved_in_the_newest_format(name, tmp_path):
 
 
 @pytest.mark.parametrize("engine", native.available_engines())
+def test_a_file_of_format_3_still_gives_its_corrections_and_sealed_lemmas(engine, monkeypatch):
+    monkeypatch.setenv(native.ENGINE_VARIABLE, engine)
+    path = Path(__file__).parents[1] / "released" / "random" / "format-3.safetensors"
+    own = wordclass.load(path).tag_words(["Zbigniewowi", "very", "very", "."])
+    assert (own.upos[1:3], own.feats[2]) == (["NOUN", "ADV"], "Degree=Pos")
+    assert (own.lemmas[0], own.lemmas[2]) == ("Wojciechowski", "much")
+
+
+@pytest.mark.parametrize("engine", native.available_engines())
 def test_a_file_with_every_part_still_gives_its_words_features_and_lemmas(engine, monkeypatch):
     """It was trained on made-up languages. Never write it again."""
     monkeypatch.setenv(native.ENGINE_VARIABLE, engine)

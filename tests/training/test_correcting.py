@@ -1,5 +1,5 @@
 import pytest
-from training.corpora import DEV, train
+from training.corpora import DEV, TRAIN, train
 
 import wordclass
 from wordclass import Sentence
@@ -71,6 +71,24 @@ def test_wider_neighbours_tell_two_corrections_apart_and_a_later_one_wins():
         ]
         tagger = wordclass.train(fixed, init=tagger, progress=False)
         assert tuple(tagger.tag_words(s.words).upos[2] for s in fixed) == tags
+
+
+def test_more_than_a_handful_are_corrections_if_adapting_gains_nothing():
+    base = train(columns="upos,xpos")
+    fixed = Sentence(
+        WORDS, [None, None, None, "ADJ", None, None], [None, None, None, "JJ", None, None]
+    )
+    corpus = [fixed, *TRAIN, *TRAIN]
+    assert sum(map(len, corpus)) > 1000
+    adapted = wordclass.train(corpus, init=base, columns="upos,xpos", progress=False)
+    assert adapted.tag_words(WORDS).upos[3] == "ADJ"
+    assert wordclass.evaluate(adapted, DEV).upos >= wordclass.evaluate(base, DEV).upos - 1
+
+
+def test_a_loss_on_dev_is_told():
+    swapped = [Sentence(s.words, upos=["NOUN"] * len(s)) for s in TRAIN]
+    with pytest.warns(UserWarning, match="worse on dev"):
+        train(swapped, init=train(columns="upos"), epochs=2)
 
 
 def test_a_new_tag_is_learnt_but_not_in_silence():

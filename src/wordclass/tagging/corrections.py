@@ -34,13 +34,13 @@ def word_keys(words: list[str]) -> NDArray[np.uint64]:
 
 def context_keys(
     keys: NDArray[np.uint64], bounds: NDArray[np.int64], at: NDArray[np.intp], labels: Buffer
-) -> Iterator[list[int]]:
+) -> Iterator[NDArray[np.uint64]]:
     """For the words `at`: keys of each with its label, if given, and 0, 1, 2 … words a side."""
     sentences = bounds.searchsorted(at, "right")
     starts, ends = bounds[sentences - 1], bounds[sentences]
     found = keys[at] * _FACTOR + (np.frombuffer(labels, np.uint16)[at] if labels else 0)
     for reach in range(1, FURTHEST + 2):
-        yield found.tolist()
+        yield found
         for place in at - reach, at + reach:
             neighbours = keys.take(place, mode="clip") * ((starts <= place) & (place < ends))
             found = (found ^ found >> np.uint64(32)) * _FACTOR + neighbours
@@ -53,11 +53,14 @@ class Corrections:
         listed: dict[str, Iterable[str]] = {LABEL: lexicon.tags, "lemma": lexicon.lemmas}
         self._words: dict[str, NDArray[np.uint64]] = {}
         self._values: dict[str, dict[int, Any]] = {}
+        self._contexts: dict[str, NDArray[np.uint64]] = {}
         try:
             for column, entries in model.parts[CORRECTIONS_PART].items():
                 words = np.array([word for word, _, _ in entries], np.uint64)
-                self._words[column] = np.setdiff1d(words, word_keys([*listed.get(column, ())]))
+                free = np.setdiff1d(words, word_keys([*listed.get(column, ())]))
+                self._words[column] = np.union1d(free, np.zeros(1, np.uint64))
                 self._values[column] = {context: value for _, context, value in entries}
+                self._contexts[column] = np.array(sorted({0, *self._values[column]}), np.uint64)
                 if not all(_fits(model, column, value) for _, _, value in entries):
                     raise ValueError
         except (ValueError, TypeError, OverflowError):
@@ -71,15 +74,15 @@ class Corrections:
             return {}
         numbered, words = Index().number(*spellings)
         numbers, keys = np.frombuffer(numbered, np.int32), word_keys(unwrapped(words))
-        at = np.flatnonzero(np.isin(keys, self._words[column])[numbers])
-        values, places = self._values[column], at.tolist()
-        return {
-            place: values[key]
-            for contexts in context_keys(keys[numbers], np.frombuffer(bounds, np.int64), at, labels)
-            if not values.keys().isdisjoint(contexts)
-            for place, key in zip(places, contexts, strict=True)
-            if key in values
-        }
+        at = np.flatnonzero((features.rows_of(self._words[column], keys) > 0)[numbers])
+        values = self._values[column]
+        found: dict[int, Any] = {}
+        for contexts in context_keys(keys[numbers], np.frombuffer(bounds, np.int64), at, labels):
+            known = features.rows_of(self._contexts[column], contexts) > 0
+            found |= dict(
+                zip(at[known].tolist(), map(values.get, contexts[known].tolist()), strict=True)
+            )
+        return found
 
 
 def _fits(model: Model, column: str, value: Any) -> bool:

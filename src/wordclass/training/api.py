@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import warnings
 from collections.abc import Iterable
 from dataclasses import replace
@@ -134,7 +135,7 @@ def train(
     splits_by, splitter = choose_splitter(tokenizer, tagged, earlier, untagged)
 
     from wordclass.training.adapting import completed, grown_labels, warn_of_new_tags
-    from wordclass.training.correcting import HANDFUL
+    from wordclass.training.correcting import HANDFUL, MOST_CORRECTED
     from wordclass.training.fitting import Run
     from wordclass.training.hardware import pick_device
     from wordclass.training.morphology.stage import MorphologyStage
@@ -180,18 +181,16 @@ def train(
     if earlier:
         card |= descended_from(earlier)
         warn_of_new_tags(earlier, tagged, given)
-    corrects = bool(
-        earlier
-        and sum(map(len, tagged.sentences)) < HANDFUL
-        and not (changes or (resumed and resumed.exists()))
-    )
+    size = sum(map(len, tagged.sentences))
+    may_correct = bool(earlier and not changes and size < MOST_CORRECTED)
+    corrects = may_correct and size < HANDFUL and not (resumed and resumed.exists())
     training, tuning = training_and_dev(tagged, held or (tagged if corrects else None), given)
     if earlier:  # the dev part is scored on its own tags alone
         is_own = tuning is training
         training = completed(earlier, training, given)
         tuning = training if is_own else tuning
     splitting = cache(partial(Tokenizer, splits_by, part=splitter))
-    tagger = Run(
+    run = Run(
         chosen,
         labels,
         training,
@@ -214,5 +213,16 @@ def train(
             if path.is_file()  # a pipe has been read
             for words in word_lists(path, splitting(), "paragraphs", options.get("encoding"))
         ),
-    ).fit()
+    )
+    tagger = run.fit()
+    if earlier and may_correct and not corrects and run.gain < 1:
+        if progress:
+            print("Dev gains no more than luck would, so these are corrections.", file=sys.stderr)
+        gold = completed(earlier, tagged.sentences, given)
+        run = replace(run, gold=gold, dev=tuning if held else gold, corrects=True, checkpoint=None)
+        tagger, stage = run.fit(), replace(stage, corrects=True)
+    elif run.gain < 0:
+        warnings.warn(
+            "the adapted model is worse on dev than the one it started from", stacklevel=2
+        )
     return Tagger(stage.add_to(model_of(tagger)))

@@ -32,6 +32,7 @@ from wordclass.training.network import Network
 from wordclass.training.validation import predict
 
 HANDFUL = 1000  # words; fewer are taken for corrections
+MOST_CORRECTED = 10_000  # and so are fewer than these, if adapting to them gains nothing
 _MOST_STEPS = 300
 _STEP = 0.02  # for each number of a row, in the root mean square
 _SHORT = 3  # letters; a known word that is no longer is taken for a common one
@@ -138,7 +139,7 @@ def remembering(
         given = [table[number] for number in as_array(numbers)]
         gold = [own for s in sentences for own in getattr(s, COLUMNS[column]) or [None] * len(s)]
     keys, labels = word_keys(words), None if column == LABEL else batch.labels
-    contexts = list(zip(*context_keys(keys, bounds, np.arange(len(words)), labels), strict=True))
+    contexts = np.stack([*context_keys(keys, bounds, np.arange(len(words)), labels)], 1).tolist()
     values = defaultdict(set)
     for own, right, guess in zip(contexts, gold, given, strict=True):
         for context in own:

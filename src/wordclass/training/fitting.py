@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field, replace
 from itertools import chain
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -81,8 +82,8 @@ class Run:
     finds_sure_words: bool = True  # a preset that is there to be compared stays pure
     untagged: Iterable[list[str]] = ()  # shows which words are sure, as `taught` does
     corrects: bool = False  # whether `gold` is a handful of corrections to `init`
-
     dev_is_given: bool = False  # by the user, who should hear what it shares with `gold`
+    gain: float = 0  # of adapting, once fitted: dev words put right, in units of what luck would do
 
     def _keep_dev_apart(self) -> bool:
         """Whether it was done."""
@@ -159,6 +160,10 @@ class Run:
                     start = {name: own.clone() for name, own in loop.network.state_dict().items()}
                     loop.run()
                     loop.meet_halfway(start)
+                elif self.init:
+                    before = self._errors(loop)
+                    loop.run()
+                    self.gain = (before - self._errors(loop)) / max(before, 1) ** 0.5
                 else:
                     loop.run()
                 return self.export(loop)
@@ -166,6 +171,10 @@ class Run:
                 if self.checkpoint:  # it would only stand in the way of a run with a lower rate
                     self.checkpoint.unlink(missing_ok=True)
                 raise
+
+    def _errors(self, loop: Loop) -> float:
+        right = fmean(loop.dev.score(loop.network, loop.sampler).values())
+        return (1 - right / 100) * len(loop.dev.examples.words)
 
     def _isolated(self) -> AbstractContextManager[None]:
         threads = max(1, self.settings.batch_size // _WORDS_A_THREAD)

@@ -60,10 +60,6 @@ def _words(
         yield Word(word, tags, Analysis(feats, own) if feats else None)
 
 
-def _corrects(lesson: Lesson, earlier: Part | None) -> bool:
-    return bool(earlier) and sum(len(sentence) for sentence, _ in lesson) < HANDFUL
-
-
 def _scores(model: Model, dev: Sequence[Sentence], columns: Sequence[str]) -> dict[str, float]:
     tagged, scores = list(Tagger(model).tag_sentences(s.words for s in dev)), {}
     for name in columns:
@@ -91,6 +87,7 @@ class MorphologyStage:
     earlier: Model | None = None
     finish_on: Tagged | None = None  # a corpus that is learnt last, so that its conventions win
     card: dict[str, Any] = field(default_factory=dict)  # where the model's own says too little
+    corrects: bool = False  # whether `corpus` is corrections, although it is more than a handful
 
     def _inherited(self, column: str) -> Part | None:
         return self.earlier.part(PART_OF_COLUMN[column]) if self.earlier else None
@@ -112,7 +109,7 @@ class MorphologyStage:
         unsure = dict(sources.unsure())
         for lesson in lessons if "feats" in parts else ():
             earlier, lesson = parts["feats"], [(s, own) for s, own in lesson if s.feats]
-            if _corrects(lesson, earlier):
+            if self._corrects(lesson, earlier):
                 corrections.append(("feats", lesson))
             elif lesson:
                 known = Choices.of(earlier).labels if earlier else []
@@ -130,8 +127,11 @@ class MorphologyStage:
             print(f"With the predicted tags: dev {described(scores)}", file=sys.stderr)
         return self._with(model, parts, scores)
 
+    def _corrects(self, lesson: Lesson, earlier: Part | None) -> bool:
+        return bool(earlier) and (self.corrects or sum(len(s) for s, _ in lesson) < HANDFUL)
+
     def _corrects_lemmas(self, lesson: Lesson) -> bool:
-        return _corrects([own for own in lesson if own[0].lemmas], self._inherited("lemma"))
+        return self._corrects([own for own in lesson if own[0].lemmas], self._inherited("lemma"))
 
     def _lemmas(self, model: Model, sources: Sources, lessons: list[Lesson]) -> Part:
         earlier = self._inherited("lemma")
