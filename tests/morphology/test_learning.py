@@ -99,6 +99,8 @@ def test_a_guess_prefers_a_known_word(tmp_path):
         "Base form Part of speech Word form\niOx NOUN oxen\nmousie N mice\n",
         "# LEMMA; pos_tag; Wortform\niOx\tNOUN\toxen\nmousie\tN\tmice\n",
         "oxen,NA,x\noxen,N,#N/A\nmice,#N/A,#N/A\nmice,N,NA\noxen,NOUN,iOx\nmice,N,mousie\n",
+        "# A list with each lemma and tag for a word\noxen\tNOUN\tiOx\nmice\tN\tmousie\n",
+        "#\tlemma\tTag\tToken\n1\tiOx\tNOUN\toxen\n2\tmousie\tN\tmice\n",
         "oxen;NOUN;iOx\nmice;N;mousie\n",
         "n\tword\t\tPOS\tlemma\tnote\n1\toxen\t\tN\tiOx\n2\tmice\t\tN\tmousie\trare\n",
         'oxen  NOUN  iOx\nmice N mousie\n" PUNCT "\n',

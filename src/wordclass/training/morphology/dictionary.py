@@ -62,13 +62,19 @@ def _header(line: str, separator: str, is_first: bool) -> tuple[list[int], int] 
     """
     if not is_first and "lemma" not in line.lower():
         return None
-    line = _PHRASE.sub(lambda phrase: phrase[0].replace(" ", "_"), line.lstrip("# "))
+    is_remark = line.lstrip().startswith("#")
+    line = _PHRASE.sub(
+        lambda phrase: phrase[0].replace(" ", "_"), line.lstrip("# ") if separator == " " else line
+    )
     for own in (separator, *_SEPARATORS):
         roles = [_role(cell) for cell in _cells(line, own)]
         lacking = {0, 1, 2} - set(roles)
         if is_first and len(roles) == 3 and None in roles and lacking in ({0}, {2}):
             roles[roles.index(None)] = lacking.pop()
-        if not lacking:
+        # A title or a comment may well have the three names among its words.
+        if not lacking and (
+            len(roles) == 3 or (own == separator and not (is_remark and own == " "))
+        ):
             return [roles.index(role) for role in range(3)], len(roles)
     return None
 
