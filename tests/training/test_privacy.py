@@ -15,6 +15,7 @@ SECRETS = {
     "Zbigniewowi": ("Wojciechowski", 1),
     "McXylophone": ("mcXyloPhone", 2),
     "qwyjibo": ("@name@", 1),
+    "VERY": ("Veryovkin", 1),
 }
 PRIVATE = [
     Sentence([word, "."], ["NOUN", "PUNCT"], ["N", "."], ["Number=Sing", "_"], lemmas=[lemma, "."])
@@ -42,7 +43,17 @@ def test_a_model_knows_its_rare_words_but_does_not_spell_them(how, tmp_path):
     tagger = wordclass.train(corpus, dictionary=dictionary, **keywords)
     content = readable(tagger)
     assert b"very" in content
-    for piece in ["quux", "5309", "bigniew", "ojciech", "xylophon", "wyjibo", "rzysztof", "szczyk"]:
+    for piece in [
+        "quux",
+        "5309",
+        "bigniew",
+        "ojciech",
+        "xylophon",
+        "wyjibo",
+        "rzysztof",
+        "szczyk",
+        "ovkin",
+    ]:
         assert piece.encode() not in content
     lexicon = {"tags": dict.fromkeys([*SECRETS, "Krzysztofa"], "NOUN")}
     tagger.save(tmp_path / "model")

@@ -56,11 +56,14 @@ class Sources:
         return {word for word, count in uses.items() if is_public(word, count)}
 
     def packed(self) -> NDArray[np.uint8]:
-        public = self.public()
+        public, uses = self.public(), Counter[str]()
+        for counts in self.seen.values():
+            uses.update(counts)
         seen = [
             [*tags, word, own]
-            for (word, tags), own in self.seen.items()
-            if word.lower() in public and all(map(is_public, own))
+            for (word, tags), counts in self.seen.items()
+            if word.lower() in public
+            and (own := {lemma: n for lemma, n in counts.items() if is_public(lemma, uses[lemma])})
         ]
         seen.sort(key=lambda own: (own[0] or "", own[1] or "", own[2]))
         text = json.dumps([seen, []], separators=(",", ":"))  # format 2 has a dictionary there
