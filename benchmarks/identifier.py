@@ -11,7 +11,7 @@ from itertools import groupby
 
 import wordclass
 from wordclass.models import READY
-from wordclass.tagging.identifier import identify
+from wordclass.pipeline.identifier import identify
 
 
 def chosen(text: str) -> str:

@@ -206,8 +206,8 @@ class Benchmark:
 
     def command(self) -> None:
         """A raw text file to a CoNLL-U file, start-up included."""
-        from wordclass.tagging.pipeline import Pipeline
-        from wordclass.text import Tokenizer
+        from wordclass.pipeline.stages import Pipeline
+        from wordclass.splitting import Tokenizer
 
         text = "\n".join(evenly(self._lines, self._given.command_words))
         tokens = sum(map(len, Pipeline(lambda: Tokenizer("english")).stream([text], "paragraphs")))

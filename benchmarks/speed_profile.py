@@ -13,11 +13,12 @@ from contestants import Sentences, seconds, unpickled
 
 import wordclass
 from wordclass import native
-from wordclass.engine import compiled, features
-from wordclass.engine.cache import WordCache
-from wordclass.engine.model import Model
-from wordclass.results import spans
+from wordclass.core import spans
+from wordclass.models import scheme
+from wordclass.models.file import Model
 from wordclass.tagger import model_of
+from wordclass.tagging import compiled
+from wordclass.tagging.cache import WordCache
 
 INPUTS, OUTPUTS, ROWS = 896, 256, 480  # the second stage's first layer
 
@@ -51,7 +52,7 @@ def _timed_parts(load: Callable[[], wordclass.Tagger], sentences: Sentences) -> 
         timed(spans, "pack"),
         timed(WordCache, "number"),
         timed(compiled.Encoder, "fill"),
-        timed(features, "keys_of"),
+        timed(scheme, "keys_of"),
         timed(compiled.Network, "tag"),
     ):
         spent["all"] = seconds(_tags, load(), sentences)

@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from memory import measured
 
 import wordclass
-from wordclass.text import Tokenizer
+from wordclass.splitting import Tokenizer
 from wordclass.training.splitting.splitter import learn_splitter
 
 

@@ -20,8 +20,8 @@ from safetensors.numpy import save
 
 import wordclass
 from wordclass import native
-from wordclass.engine import features, model
-from wordclass.engine.architecture import ACTIVATIONS, Architecture, Layout
+from wordclass.models import file, scheme
+from wordclass.models.architecture import ACTIVATIONS, Architecture, Layout
 
 TOKENS = ["null", "[]", "1e999", "-1", '"F32"', '"I8"', '"BF16"', '"U64"']
 TEXT = "The dog can't bark, Dr. Lee said. Why?\n\nA\n\n" + "é😀 1,5 on and " * 9 + "w" * 40
@@ -63,7 +63,7 @@ def sound_model(choices: FuzzedDataProvider) -> tuple[dict[str, Any], dict[str, 
     labels, vector_size = pick([3, 1, 16, 17, 70]), pick([0, 6])
     layout = Layout(architecture, labels, vector_size)
     random, size = np.random.default_rng(choices.ConsumeUInt(1)), pick([0.1, 0, 1e-20, 30, 9e5])
-    keys = np.union1d(np.zeros(1, np.uint64), features.extract(TEXT.split()[:6]).keys)
+    keys = np.union1d(np.zeros(1, np.uint64), scheme.extract(TEXT.split()[:6]).keys)
 
     def floats(*shape: int) -> Any:
         return random.uniform(-size, size, shape).astype(np.float32)
@@ -86,8 +86,8 @@ def sound_model(choices: FuzzedDataProvider) -> tuple[dict[str, Any], dict[str, 
         arrays[f"{name}.weights"] = random.integers(-63, 64, (outputs, inputs), np.int8)
         arrays[f"{name}.scales"], arrays[f"{name}.bias"] = floats(outputs), floats(outputs)
     description = {
-        "format": model.FORMAT_VERSION,
-        "features": features.SCHEME,
+        "format": file.FORMAT_VERSION,
+        "features": scheme.SCHEME,
         "architecture": asdict(architecture),
         "labels": [["NOUN", f"N{number}", None] for number in range(labels)],
         "tokenizer": "english",
@@ -99,7 +99,7 @@ def sound_model(choices: FuzzedDataProvider) -> tuple[dict[str, Any], dict[str, 
 
 
 def model_with_parts(format: int) -> tuple[dict[str, Any], dict[str, Any]]:
-    whole = model.read_model(RELEASED / f"format-{format}.safetensors")
+    whole = file.read_model(RELEASED / f"format-{format}.safetensors")
     return whole.description, dict(whole.arrays)
 
 
@@ -133,7 +133,7 @@ def _damage_arrays(arrays: dict[str, Any], choices: FuzzedDataProvider) -> None:
 
 
 def saved(description: dict[str, Any], arrays: dict[str, Any]) -> bytes:
-    checksum = {"checksum": model._checksum(description, arrays)}
+    checksum = {"checksum": file._checksum(description, arrays)}
     return save(arrays, {"wordclass": json.dumps(description | checksum)})
 
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from unittest.mock import patch
 
 import wordclass
+from wordclass.core.spans import Spans
 from wordclass.formats.items import Passage, flattened
 from wordclass.formats.options import Writing
 from wordclass.formats.output import writer_for
-from wordclass.results.spans import Spans
-from wordclass.tagging.pipeline import Pipeline
-from wordclass.text import Tokenizer, pieces
+from wordclass.pipeline.stages import Pipeline
+from wordclass.splitting import Tokenizer, pieces
 
 TOKENS = [
     *" \n\0\xa0\xad\u0301\u200b\u200d\u2029\ufe0f\ufeff’“”…。😀🇫🏽",

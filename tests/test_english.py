@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import wordclass
-from wordclass.engine.model import read_model
 from wordclass.models import locate
+from wordclass.models.file import read_model
 from wordclass.tagger import model_of
 
 HERE = Path(__file__).parent

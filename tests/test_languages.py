@@ -15,7 +15,7 @@ from cli.conftest import cli  # noqa: F401 (a fixture)
 
 import wordclass
 from wordclass import models
-from wordclass.engine.model import read_model
+from wordclass.models.file import read_model
 
 ROOT = Path(__file__).parents[1]
 TINY, OTHER = (ROOT / f"tests/released/0.1.0/{name}.model" for name in ("feats", "tags"))

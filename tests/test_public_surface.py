@@ -11,10 +11,10 @@ from pathlib import Path
 
 import wordclass
 from wordclass.cli import COMMANDS
+from wordclass.core.columns import Alternative
 from wordclass.evaluation import comparison, figures, scores
-from wordclass.results.columns import Alternative
+from wordclass.pipeline.explanation import Contribution, Explanation
 from wordclass.search.finding import Match
-from wordclass.tagging.explanation import Contribution, Explanation
 from wordclass.training.settings import PRESETS
 
 RETURNED = [

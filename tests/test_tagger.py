@@ -28,7 +28,7 @@ def facts(sentences):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr("wordclass.tagging.pipeline.BATCH_WORDS", 300)
+    monkeypatch.setattr("wordclass.pipeline.stages.BATCH_WORDS", 300)
     monkeypatch.setattr(tagger_module, "BATCH_CHARACTERS", 300)
 
 

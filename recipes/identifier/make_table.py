@@ -12,7 +12,7 @@ import torch
 import wordfreq
 from safetensors.numpy import save_file
 
-from wordclass.tagging import identifier as ours
+from wordclass.pipeline import identifier as ours
 
 WORDS_A_LANGUAGE, UPDATES, BATCH = 30_000, 2500, 4096
 MARKS = ".,;:!?'\"()-*¿¡«»\xad"

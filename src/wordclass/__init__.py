@@ -6,26 +6,26 @@ The names here are the whole public interface. Everything in a submodule is priv
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from wordclass import results
+from wordclass import core, former
 from wordclass.errors import Error
 
 if TYPE_CHECKING:
+    from wordclass.core.views import Document, Sentence, Token
     from wordclass.evaluation.evaluating import evaluate
     from wordclass.evaluation.ranking import compare
     from wordclass.formats import read, write
     from wordclass.integrations.nltk import nltk_tagger, pos_tag, pos_tag_sents
     from wordclass.integrations.spark import tag_spark
     from wordclass.integrations.tables import table
-    from wordclass.results.views import Document, Sentence, Token
     from wordclass.search.finding import find
     from wordclass.tagger import Tagger, load, tag
     from wordclass.training.api import train
 
 # Each name is imported on first use, so that a program pays only for what it calls.
 _HOMES = {
-    "Document": "results.views",
-    "Sentence": "results.views",
-    "Token": "results.views",
+    "Document": "core.views",
+    "Sentence": "core.views",
+    "Token": "core.views",
     "Tagger": "tagger",
     "load": "tagger",
     "tag": "tagger",
@@ -64,8 +64,8 @@ __all__ = [
 ]
 
 
-__path__.append(f"{__path__[0]}/former")
-results.notebook_view = lambda shown: import_module(f"{__name__}.display.html").fragment(shown)
+former.install()
+core.notebook_view = lambda shown: import_module(f"{__name__}.display.html").fragment(shown)
 
 
 def __dir__() -> list[str]:

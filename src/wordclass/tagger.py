@@ -8,28 +8,28 @@ from itertools import chain
 from operator import call
 from typing import TYPE_CHECKING, Any, cast
 
-from wordclass.engine.model import Model, read_model
+from wordclass.core.columns import columns_named
+from wordclass.core.storage import predictor_of
+from wordclass.core.threads import batches, check_threads, in_order
+from wordclass.core.views import Document, Sentence
 from wordclass.errors import ArgumentTypeError, InputError, LexiconError, whole_number
+from wordclass.files.access import PathLike, reading, replacing
 from wordclass.models import AUTO, is_name, no_model_for
-from wordclass.plumbing.files import PathLike, reading, replacing
-from wordclass.plumbing.scheduling import batches, check_threads, in_order
-from wordclass.results.columns import columns_named
-from wordclass.results.storage import predictor_of
-from wordclass.results.views import Document, Sentence
-from wordclass.tagging.languages import (
+from wordclass.models.file import Model, read_model
+from wordclass.pipeline.languages import (
     Languages,
     installed_model,
     lexicon_in,
     pipeline_for,
     with_lexicon,
 )
-from wordclass.tagging.multilingual import Multilingual
-from wordclass.tagging.pipeline import BATCH_CHARACTERS, Pipeline
-from wordclass.tagging.predictor import ModelPredictor
-from wordclass.text.lexicon import Lexicon, Source, read_lexicon
+from wordclass.pipeline.multilingual import Multilingual
+from wordclass.pipeline.predictor import ModelPredictor
+from wordclass.pipeline.stages import BATCH_CHARACTERS, Pipeline
+from wordclass.splitting.lexicon import Lexicon, Source, read_lexicon
 
 if TYPE_CHECKING:
-    from wordclass.tagging.explanation import Explanation
+    from wordclass.pipeline.explanation import Explanation
 
 
 def _as_text(text: str) -> str:
@@ -108,7 +108,7 @@ class Tagger:
 
     def explain(self, words: Iterable[str] | Sentence, index: int) -> Explanation:
         """Why `words[index]` got its tag. Print the result for a report."""
-        from wordclass.tagging.explanation import explain
+        from wordclass.pipeline.explanation import explain
 
         sentence = self.tag_words(words)
         if not isinstance(predictor := predictor_of(sentence), ModelPredictor):
@@ -117,8 +117,8 @@ class Tagger:
 
     def save(self, path: PathLike) -> None:
         """Writes the model and any lexicon, as one file for `load`."""
-        from wordclass.plumbing.contents import CHECKPOINT, MODEL
-        from wordclass.plumbing.guard import check_outputs
+        from wordclass.files.contents import CHECKPOINT, MODEL
+        from wordclass.files.guard import check_outputs
 
         check_outputs([path], (), (MODEL, CHECKPOINT))
         content = model_of(self).to_bytes()

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import wordclass
 from wordclass import models, tagger
-from wordclass.tagging import identifier, languages
+from wordclass.pipeline import identifier, languages
 
 ROOT = Path(__file__).parents[2]
 FOREIGN = {

@@ -14,7 +14,7 @@ from subprocess import PIPE
 import pytest
 
 from wordclass.cli import COMMANDS
-from wordclass.plumbing.files import replacing
+from wordclass.files.access import replacing
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs terminals and signals")
 PATIENCE = 120  # seconds, only so that a failure ends

@@ -108,7 +108,7 @@ def test_a_long_record_streams_with_the_offsets_of_the_whole(cli, monkeypatch):
     files = {"a.jsonl": json.dumps({"text": text}) + '\n{"text": "Next."}'}
     whole = [cli(f"tag a.jsonl --field text --to {to}", files) for to in ("jsonl", "csv", "conllu")]
     monkeypatch.setattr("wordclass.formats.jobs.BATCH_CHARACTERS", 50)
-    monkeypatch.setattr("wordclass.text.pieces.PIECE_CHARACTERS", 200)
+    monkeypatch.setattr("wordclass.splitting.pieces.PIECE_CHARACTERS", 200)
     monkeypatch.setattr("wordclass.formats.csv._LINES_AT_ONCE", 5)
     assert [
         cli(f"tag a.jsonl --field text --to {to}") for to in ("jsonl", "csv", "conllu")

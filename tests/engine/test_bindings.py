@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from engine.tiny import WORDS, tiny_model
 
-from wordclass.engine import compiled, features
-from wordclass.engine.runner import Runner
+from wordclass.models import scheme
 from wordclass.native import _features, _index, _network
+from wordclass.tagging import compiled
+from wordclass.tagging.runner import Runner
 
 RUNNER = Runner(tiny_model("student"), "portable", {})
 ROWS, KINDS = RUNNER.rows(WORDS[:4])
@@ -14,7 +15,7 @@ WEIGHTS, FLOATS = np.ones((2, 3), np.int8), np.ones(2, np.float32)
 LAYER = compiled.Layer("portable", WEIGHTS, FLOATS, FLOATS, None, 1).packed
 NETWORK, ENCODER = RUNNER._network._parts, RUNNER.encoder._parts
 SHAPE, (TABLE, *OTHER_TABLES) = NETWORK[1], ENCODER[1]
-CONSTANTS = features._FACTORS, features._SALTS, features._ASCII, features._folded_and_kind
+CONSTANTS = scheme._FACTORS, scheme._SALTS, scheme._ASCII, scheme._folded_and_kind
 
 
 def changed(items, place, value):
@@ -38,7 +39,7 @@ CALLS = {
         {0: [None], 1: [np.ones(4, "f"), np.ones(6, "f")[::2]], 2: [np.ones(1, "f"), bytes(8)]},
     ),
     _network.encode: (
-        (*ENCODER, features.extract(WORDS[:6]).keys, ROWS.copy()),
+        (*ENCODER, scheme.extract(WORDS[:6]).keys, ROWS.copy()),
         {
             1: [
                 (),

@@ -10,8 +10,8 @@ import pytest
 from engine.tiny import random_sentences, random_words, run, tiny_model
 
 from wordclass import native
-from wordclass.engine.cache import capacity
-from wordclass.engine.runner import Runner
+from wordclass.tagging.cache import capacity
+from wordclass.tagging.runner import Runner
 
 ENGINES = native.available_engines()
 SMALL = 2**18  # bytes: a few hundred words

@@ -4,8 +4,8 @@ from engine.tiny import tiny_model
 
 from wordclass import native
 from wordclass.cli import main
-from wordclass.engine.model import Model
 from wordclass.models import locate
+from wordclass.models.file import Model
 
 
 def test_info_names_the_engine_and_the_bundled_model(capsys):

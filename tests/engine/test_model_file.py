@@ -8,9 +8,9 @@ from safetensors.numpy import save
 
 import wordclass
 from wordclass import native
-from wordclass.engine import model as model_file
-from wordclass.engine.model import _checksum, read_model
-from wordclass.results.parts import Part
+from wordclass.models import file as model_file
+from wordclass.models.file import _checksum, read_model
+from wordclass.models.parts import Part
 
 MODEL = tiny_model("student")
 

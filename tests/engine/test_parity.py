@@ -7,8 +7,8 @@ import pytest
 from engine.tiny import SHAPES, WORDS, random_sentences, run, tiny_model
 
 from wordclass import native
-from wordclass.engine import compiled, decoding, reference
-from wordclass.engine.runner import Runner
+from wordclass.tagging import compiled, decoding, reference
+from wordclass.tagging.runner import Runner
 
 C_ENGINES = native.available_engines()[:-1]
 LEXICON = {WORDS[0]: ("X0",), WORDS[1]: ("U0",)}

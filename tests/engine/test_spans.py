@@ -1,4 +1,4 @@
-"""The Python twins in plumbing/strings.py and the C that replaces them."""
+"""The Python twins in core/strings.py and the C that replaces them."""
 
 import importlib.util
 import sys
@@ -14,7 +14,7 @@ from wordclass.native import _index
 
 
 def _without_c():
-    spec = importlib.util.find_spec("wordclass.plumbing.strings")
+    spec = importlib.util.find_spec("wordclass.core.strings")
     module = importlib.util.module_from_spec(spec)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(native.ENGINE_VARIABLE, "numpy")

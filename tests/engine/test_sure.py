@@ -6,8 +6,8 @@ from engine.tiny import WORDS, random_sentences, run, tiny_model
 
 import wordclass
 from wordclass import Sentence, Tagger, native
-from wordclass.engine import sure
-from wordclass.engine.runner import Runner
+from wordclass.tagging import sure
+from wordclass.tagging.runner import Runner
 from wordclass.training.sure_words import with_sure_words
 
 SURE = list(dict.fromkeys(WORDS[:90]))

@@ -6,10 +6,10 @@ from functools import cache
 
 import numpy as np
 
-from wordclass.engine import features
-from wordclass.engine.architecture import ACTIVATIONS, Architecture, Layout
-from wordclass.engine.model import FORMAT_VERSION, LARGEST_WEIGHT, Model, quantised
-from wordclass.plumbing.strings import pack
+from wordclass.core.strings import pack
+from wordclass.models import scheme
+from wordclass.models.architecture import ACTIVATIONS, Architecture, Layout
+from wordclass.models.file import FORMAT_VERSION, LARGEST_WEIGHT, Model, quantised
 
 _DENSE = {"word_size": 9, "case_size": 3, "hidden": (37,)}
 _SECOND = {"second_stage": (70, 11), "threshold": 0.6}
@@ -57,7 +57,7 @@ def random_sentences(count, seed=0, longest=30):
 
 
 def _tables(layout, chance):
-    found = features.extract(WORDS)
+    found = scheme.extract(WORDS)
     for name, size in layout.tables.items():
         known = found.characters() if name == "characters" else found.keys[:, layout.columns(name)]
         keys = np.union1d(known, np.zeros(1, np.uint64))
@@ -94,7 +94,7 @@ def tiny_model(name):
     arrays["seen.keys"], arrays["seen.tags"] = np.zeros(1, np.uint64), np.zeros((1, 3), np.int16)
     description = {
         "format": FORMAT_VERSION,
-        "features": features.SCHEME,
+        "features": scheme.SCHEME,
         "architecture": asdict(layout.architecture),
         "labels": [[f"U{i % 4}", f"X{i}", None] for i in range(labels)],
         "tokenizer": "english",

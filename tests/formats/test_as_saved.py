@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from wordclass.results.views import Sentence
+from wordclass.core.views import Sentence
 
 WORDS = [["The", "café", "closed", "."], ["We", "left", "."]]
 TAGS = [["DT", "NN", "VBD", "."], ["PRP", "VBD", "."]]

@@ -9,8 +9,8 @@ import pytest
 import wordclass
 from wordclass import formats
 from wordclass.cli import main
+from wordclass.core.views import Sentence
 from wordclass.errors import InputError
-from wordclass.results.views import Sentence
 
 FULL = """\
 # newdoc id = harbour
@@ -190,7 +190,7 @@ def test_joined_files_repeat_no_numbered_id(saved, tmp_path, files, expected):
 @pytest.mark.parametrize("count", [5, 2000])
 def test_sentences_that_touch_say_so_in_pieces_and_after_pickling(tmp_path, monkeypatch, count):
     monkeypatch.setattr("wordclass.formats.jobs.BATCH_CHARACTERS", 100)
-    monkeypatch.setattr("wordclass.text.pieces.PIECE_CHARACTERS", 1000)
+    monkeypatch.setattr("wordclass.splitting.pieces.PIECE_CHARACTERS", 1000)
     (tmp_path / "a.csv").write_text(f"text\n{'行く。' * count}\n", "utf-8")
     sentences = list(wordclass.read(tmp_path / "a.csv", field="text", tokenizer="generic"))
     for own in (sentences, pickle.loads(pickle.dumps(sentences))):

@@ -8,9 +8,9 @@ import re
 import pytest
 
 from wordclass import formats
+from wordclass.core.views import Sentence
 from wordclass.errors import ArgumentTypeError, InputError, MissingFileError
 from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE
-from wordclass.results.views import Sentence
 
 HELLO = [Sentence(["Héllo", "!"], xpos=["UH", "."])]
 

@@ -7,14 +7,14 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from wordclass.core.batch import Batch
+from wordclass.core.columns import Coded
 from wordclass.formats.items import Passage, flattened
 from wordclass.formats.options import Writing
 from wordclass.formats.output import writer_for
 from wordclass.formats.slash import has_room
 from wordclass.formats.writer import NATIVE
-from wordclass.results.batch import Batch
-from wordclass.results.columns import Coded
-from wordclass.text import Tokenizer
+from wordclass.splitting import Tokenizer
 
 pytestmark = pytest.mark.skipif(not NATIVE, reason="the extension is not built")
 

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from wordclass.core.tagsets import PENN
+from wordclass.core.views import Sentence
 from wordclass.errors import InputError
 from wordclass.formats.catalogue import READABLE
-from wordclass.results.tagsets import PENN
-from wordclass.results.views import Sentence
 
 BOTH_WAYS = ("conllu", "vertical", "slash", "jsonl", "csv")
 # What means something in one format or another.

@@ -3,8 +3,8 @@ import pytest
 from nltk.corpus.reader import ChunkedCorpusReader, TaggedCorpusReader
 from nltk.tag import str2tuple
 
+from wordclass.core.views import Sentence
 from wordclass.errors import InputError
-from wordclass.results.views import Sentence
 
 POS = r"""
 ======================================

@@ -7,11 +7,11 @@ import json
 import pandas
 import pytest
 
+from wordclass.core.views import Sentence
 from wordclass.errors import InputError
 from wordclass.formats.jobs import records_in
 from wordclass.formats.options import Reading
 from wordclass.formats.streams import Input
-from wordclass.results.views import Sentence
 
 SENTENCES = [
     Sentence(["Café", ",", '"'], ["NOUN", "PUNCT", None], ["NN", ",", "''"]),

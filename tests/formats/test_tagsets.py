@@ -1,8 +1,8 @@
 import pytest
 
+from wordclass.core import tagsets
+from wordclass.core.views import Sentence
 from wordclass.errors import InputError
-from wordclass.results import tagsets
-from wordclass.results.views import Sentence
 
 BOTH = Sentence(
     ["Cats", "can", "not", "swim", "far", "!"],

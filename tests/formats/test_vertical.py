@@ -4,9 +4,9 @@ import nltk
 import pytest
 from nltk.corpus.reader import ConllCorpusReader
 
+from wordclass.core.views import Sentence
 from wordclass.errors import InputError
 from wordclass.formats import read
-from wordclass.results.views import Sentence
 
 CONLL_2003 = """\
 -DOCSTART- -X- -X- O

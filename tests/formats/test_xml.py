@@ -14,9 +14,9 @@ from wordclass.formats.options import Reading, Writing
 from wordclass.formats.output import writer_for
 from wordclass.formats.reading import inputs
 from wordclass.formats.xml import lexing, outline, stretches
+from wordclass.pipeline.stages import Pipeline
+from wordclass.splitting import Tokenizer
 from wordclass.tagger import pipeline_of
-from wordclass.tagging.pipeline import Pipeline
-from wordclass.text import Tokenizer
 
 TEI = "http://www.tei-c.org/ns/1.0"
 OURS = re.compile(r"</?(tei:)?(s|w|pc)( [^>]*)?>")

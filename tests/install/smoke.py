@@ -16,7 +16,7 @@ from pathlib import Path
 
 import wordclass
 from wordclass.display.terminal import cells
-from wordclass.text import Tokenizer
+from wordclass.splitting import Tokenizer
 
 TEXT = "The dog didn’t bark. Zoë paid £3.50 for two flurbish naïve cafés 👩‍👩‍👧 on Tuesday."
 COMMAND = Path(sysconfig.get_path("scripts"), "wordclass")

@@ -38,7 +38,7 @@ print(nlp("the")[0].tag_)
     out = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert out.splitlines() == [
         "wordclass wordclass.errors wordclass.integrations wordclass.integrations.spacy"
-        " wordclass.results",
+        " wordclass.core",
         "DT",
     ]
 

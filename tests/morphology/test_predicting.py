@@ -13,11 +13,11 @@ from morphology.inflected import DEV, STEMS, TRAIN, trained
 
 import wordclass
 from wordclass import native
-from wordclass.morphology import pairs
-from wordclass.results.parts import Part
+from wordclass.annotating import pairs
+from wordclass.models.parts import Part
+from wordclass.pipeline.languages import with_lexicon
+from wordclass.splitting.lexicon import read_lexicon
 from wordclass.tagger import model_of
-from wordclass.tagging.languages import with_lexicon
-from wordclass.text.lexicon import read_lexicon
 
 ODD = ["", " ", "en", "ge", "get", "İen", "ßen", "ǅed", "\ud800en", "a\0", "’s", "é", "x" * 300]
 

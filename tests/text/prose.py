@@ -5,7 +5,7 @@ from random import Random
 
 from text.treebanks import read
 
-from wordclass.text import Tokenizer
+from wordclass.splitting import Tokenizer
 from wordclass.training.splitting.splitter import learn_splitter
 
 _SUBJECTS = ["the cat", "a dog", "it", "we", "nobody", "Tom", "Ann", "Leeds", "the tests"]

@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from wordclass.text import Tokenizer, chunks
-from wordclass.text.pieces import cut
+from wordclass.splitting import Tokenizer, chunks
+from wordclass.splitting.pieces import cut
 
 ENGLISH, GENERIC = Tokenizer("english"), Tokenizer("generic")
 

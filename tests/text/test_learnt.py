@@ -24,12 +24,12 @@ from text.treebanks import (
 
 from wordclass import native
 from wordclass.errors import ModelError
-from wordclass.results.parts import Part
-from wordclass.text import Tokenizer
-from wordclass.text.learnt import clitics, dictionary, gaps, letters, linear, tokens
-from wordclass.text.learnt.clitics import Reading
-from wordclass.text.learnt.letters import Letters
-from wordclass.text.words import NO_VOCABULARY
+from wordclass.models.parts import Part
+from wordclass.splitting import Tokenizer
+from wordclass.splitting.learnt import boundaries, clitics, dictionary, letters, linear, tokens
+from wordclass.splitting.learnt.clitics import Reading
+from wordclass.splitting.learnt.letters import Letters
+from wordclass.splitting.words import NO_VOCABULARY
 from wordclass.training.splitting.splitter import learn_splitter
 from wordclass.training.splitting.written import written
 
@@ -193,7 +193,7 @@ def test_learning_is_repeatable():
 def test_what_stored_splitters_depend_on_never_changes():
     units = Letters(["L’été, (J.", "1.000-2x...", "学校ゲーム三つ😀", "a-b.c«ﬁ»@ภาษา"]).units
     words = dictionary.Dictionary(list(dictionary.hashes_by_length(units.keys))[1][::2])
-    facts = gaps.facts_of(units, words.matches(units.keys))
+    facts = boundaries.facts_of(units, words.matches(units.keys))
     terms = np.array([[(row, -1), (row, 2), (0, 0), (-1, 0)] for row in range(8)], np.int8)
     slots = linear.Templates(terms).slots(facts, np.arange(3, len(units.keys) - 2), 1 << 20)
     of_token = NO_VOCABULARY.facts_of("Été"), Reading("dá", "da", 0, ("me\t",)).facts(True)

@@ -5,8 +5,8 @@ from text.splitting import shown
 
 import wordclass
 from wordclass.errors import Error, InputError, MissingFileError
-from wordclass.text import TOKENIZERS, Tokenizer
-from wordclass.text.lexicon import read_lexicon
+from wordclass.splitting import TOKENIZERS, Tokenizer
+from wordclass.splitting.lexicon import read_lexicon
 
 FILE = """# ours
 keep = ["Wi-Fi", "New  York ", ""]
@@ -64,7 +64,7 @@ def test_missing_and_huge_files(tmp_path, monkeypatch):
     path = tmp_path / "mine.toml"
     with pytest.raises(MissingFileError):
         read_lexicon(path)
-    monkeypatch.setattr("wordclass.text.lexicon.LARGEST_FILE", 10)
+    monkeypatch.setattr("wordclass.splitting.lexicon.LARGEST_FILE", 10)
     path.write_text(FILE)
     with pytest.raises(InputError, match="at most"):
         read_lexicon(path)

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from text.splitting import ENGLISH, GENERIC, shown
 
-from wordclass.text.english import English
-from wordclass.text.rules import Rules
+from wordclass.splitting.english import English
+from wordclass.splitting.rules import Rules
 
 TOKENS = {
     "I can't, won’t and cannot": "I ca+n't , wo+n’t and can+not",
@@ -90,7 +90,7 @@ def test_short_cuts_agree_with_the_full_rules(random):
 
 
 def test_the_short_way_gives_what_the_pattern_gives():
-    from wordclass.text import english
+    from wordclass.splitting import english
 
     words = ["", "a", "I", "w", "www", "WWW", "com", "non", "Ph", "mailto", "cannot", "Dog", "em"]
     for chunk in filter(None, (word + mark for word in words for mark in ["", *".,?!"])):

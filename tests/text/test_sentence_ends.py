@@ -13,11 +13,11 @@ from text.treebanks import read
 
 from wordclass import native
 from wordclass.errors import ModelError
-from wordclass.results.parts import Part
-from wordclass.text import Tokenizer, chunks, pieces
-from wordclass.text import sentences as limits
-from wordclass.text.ends import gaps, judge
-from wordclass.text.learnt.stored import section
+from wordclass.models.parts import Part
+from wordclass.splitting import Tokenizer, chunks, pieces
+from wordclass.splitting import sentences as limits
+from wordclass.splitting.ends import contexts, judge
+from wordclass.splitting.learnt.stored import section
 from wordclass.training.splitting.splitter import learn_splitter
 
 PARTS = [
@@ -189,7 +189,7 @@ def test_the_twins_agree(text, seed):
     description, arrays = english_part()
     random = np.random.default_rng(seed)
     slots = arrays["sentences.slots"]
-    usable = [slot for slot in range(gaps.SLOTS) if slot % len(gaps.TRAITS)]
+    usable = [slot for slot in range(contexts.SLOTS) if slot % len(contexts.TRAITS)]
     arrays = arrays | {
         "sentences.weights": random.integers(-99, 99, 1024, np.int8),
         "sentences.slots": random.choice(usable, slots.shape).astype(np.uint8),

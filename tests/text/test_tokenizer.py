@@ -11,11 +11,11 @@ from text.splitting import ENGLISH, GENERIC, check_offsets, sentences, shown, st
 from text.treebanks import LANGUAGES, learnt, part_of, romance
 
 from wordclass.errors import InputError
-from wordclass.tagging.pipeline import Pipeline
-from wordclass.text import Tokenizer, chunks
-from wordclass.text import pieces as streaming
-from wordclass.text import sentences as sentence_rules
-from wordclass.text import tokenizer as splitting
+from wordclass.pipeline.stages import Pipeline
+from wordclass.splitting import Tokenizer, chunks
+from wordclass.splitting import pieces as streaming
+from wordclass.splitting import sentences as sentence_rules
+from wordclass.splitting import tokenizer as splitting
 
 LAYOUTS = ["text", "paragraphs", "lines"]
 WITH_LEXICON = Tokenizer("english", ["New York", "St. Louis", "a-b", "end. The"], ["zz"])

@@ -6,7 +6,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 import wordclass
-from wordclass.text import Tokenizer
+from wordclass.splitting import Tokenizer
 from wordclass.training.splitting.splitter import learn_splitter
 
 

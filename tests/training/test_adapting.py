@@ -3,7 +3,7 @@ from training.corpora import DEV, TRAIN, train
 
 import wordclass
 from wordclass import Sentence
-from wordclass.results.parts import Part
+from wordclass.models.parts import Part
 
 GREETINGS = [
     Sentence([*s.words[:-1], "lol", "."], [*s.upos[:-1], "X", "PUNCT"], [*s.xpos[:-1], "LOL", "."])

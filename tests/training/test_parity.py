@@ -7,7 +7,7 @@ from training.corpora import DEV, run_of
 
 import wordclass
 from wordclass import native
-from wordclass.engine.architecture import ACTIVATIONS
+from wordclass.models.architecture import ACTIVATIONS
 from wordclass.training.losses import LogPartition
 from wordclass.training.settings import PRESETS
 from wordclass.training.validation import predict

@@ -7,7 +7,7 @@ import pytest
 import torch
 from torch.autograd import gradcheck
 
-from wordclass.engine import decoding
+from wordclass.tagging import decoding
 from wordclass.training import losses, units
 from wordclass.training.optimizers import RowAdam
 

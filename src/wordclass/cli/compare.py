@@ -6,8 +6,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from wordclass.cli import options, training_options
 from wordclass.evaluation.plot import check_drawable
 from wordclass.evaluation.ranking import compare
+from wordclass.files.access import as_path
 from wordclass.formats import read_corpus
-from wordclass.plumbing.files import as_path
 
 
 def _models(text: str) -> list[str]:

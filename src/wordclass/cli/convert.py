@@ -7,7 +7,7 @@ from wordclass.cli.transfer import Transfer
 from wordclass.errors import InputError
 from wordclass.formats.catalogue import TAGGED
 from wordclass.formats.jobs import splitting
-from wordclass.text import TOKENIZERS
+from wordclass.splitting import TOKENIZERS
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,9 +5,9 @@ from dataclasses import fields
 from typing import Any
 
 from wordclass.cli import options, training_options
+from wordclass.files.access import as_path
 from wordclass.formats import expand
 from wordclass.formats.catalogue import RAW
-from wordclass.plumbing.files import as_path
 from wordclass.training.distillation.job import DistillationJob
 from wordclass.training.settings import VECTOR_WORDS
 

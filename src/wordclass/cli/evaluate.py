@@ -4,15 +4,15 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from wordclass.cli import options
+from wordclass.core.tagsets import TAGSETS
 from wordclass.errors import InputError
 from wordclass.evaluation.evaluating import evaluate
+from wordclass.files.access import replacing
+from wordclass.files.contents import REPORT, SCRAP
+from wordclass.files.guard import check_outputs
 from wordclass.formats import expand, read_corpus
 from wordclass.formats.catalogue import TAGGED, format_in
 from wordclass.models import AUTO, locate
-from wordclass.plumbing.contents import REPORT, SCRAP
-from wordclass.plumbing.files import replacing
-from wordclass.plumbing.guard import check_outputs
-from wordclass.results.tagsets import TAGSETS
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from wordclass.cli import options
+from wordclass.core.storage import position_of
 from wordclass.errors import InputError
-from wordclass.results.storage import position_of
 from wordclass.tagger import for_text
 
 

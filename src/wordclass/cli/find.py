@@ -10,17 +10,17 @@ from shutil import get_terminal_size
 
 from wordclass.cli import options
 from wordclass.cli.transfer import for_terminal
+from wordclass.core.threads import check_threads
 from wordclass.display import concordance
 from wordclass.display.terminal import wants_colour
 from wordclass.errors import InputError
+from wordclass.files.contents import REPORT, RESULTS, SCRAP
+from wordclass.files.guard import check_outputs, status_of
 from wordclass.formats import destinations
 from wordclass.formats.catalogue import extension_of, format_of, is_tsv
 from wordclass.formats.reading import inputs
 from wordclass.formats.streams import STANDARD, writing
 from wordclass.models import locate
-from wordclass.plumbing.contents import REPORT, RESULTS, SCRAP
-from wordclass.plumbing.guard import check_outputs, status_of
-from wordclass.plumbing.scheduling import check_threads
 from wordclass.search import reports
 from wordclass.search.files import Found, Search, columns_listed
 from wordclass.search.matcher import Matcher

@@ -6,11 +6,11 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ArgumentGroup
 from typing import TYPE_CHECKING, Any
 
+from wordclass.core.tagsets import TAGSETS
 from wordclass.formats.catalogue import READABLE, WRITABLE
 from wordclass.formats.options import Reading
 from wordclass.formats.reading import about_fields
 from wordclass.models import AUTO
-from wordclass.results.tagsets import TAGSETS
 
 if TYPE_CHECKING:
     from wordclass.tagger import Tagger

@@ -5,10 +5,10 @@ from dataclasses import fields
 from typing import Any
 
 from wordclass.cli import options, training_options
+from wordclass.files.contents import VECTORS
+from wordclass.files.guard import check_outputs
 from wordclass.formats import expand
-from wordclass.plumbing.contents import VECTORS
-from wordclass.plumbing.guard import check_outputs
-from wordclass.text import TOKENIZERS
+from wordclass.splitting import TOKENIZERS
 from wordclass.training.pretraining.job import EPOCHS, OBJECTIVES, Pretraining
 
 

@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from wordclass.cli import options
 from wordclass.cli.transfer import Transfer
+from wordclass.core.threads import check_threads
 from wordclass.models import locate
-from wordclass.plumbing.scheduling import check_threads
 from wordclass.tagger import pipeline_of
 
 

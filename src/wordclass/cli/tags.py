@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
+from wordclass.core.tagsets import GLOSSARIES, TAGSETS
 from wordclass.errors import InputError
 from wordclass.formats.streams import STANDARD, writing
-from wordclass.results.tagsets import GLOSSARIES, TAGSETS
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from wordclass.cli import options, training_options
+from wordclass.files.access import as_path
 from wordclass.formats import expand
-from wordclass.plumbing.files import as_path
 from wordclass.training.api import train
 from wordclass.training.settings import PRESETS
 

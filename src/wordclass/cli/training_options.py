@@ -9,11 +9,11 @@ from typing import Any
 
 from wordclass.cli import options
 from wordclass.errors import InputError
+from wordclass.files.access import PathLike
+from wordclass.files.contents import CHECKPOINT, MODEL
+from wordclass.files.guard import check_outputs
 from wordclass.formats import read_pieces
 from wordclass.models import locate
-from wordclass.plumbing.contents import CHECKPOINT, MODEL
-from wordclass.plumbing.files import PathLike
-from wordclass.plumbing.guard import check_outputs
 from wordclass.training.settings import Settings
 from wordclass.training.splitting.splitter import CHOICES
 

@@ -9,7 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from wordclass.cli import harmless, options
+from wordclass.core.columns import columns_named
 from wordclass.errors import InputError
+from wordclass.files.access import PathLike, make_folder
+from wordclass.files.guard import status_of
 from wordclass.formats import destinations, overwriting
 from wordclass.formats.catalogue import (
     TAGGED,
@@ -28,10 +31,7 @@ from wordclass.formats.reading import inputs
 from wordclass.formats.slash import has_room
 from wordclass.formats.streams import STANDARD, writing
 from wordclass.formats.writer import Writer, checked
-from wordclass.plumbing.files import PathLike, make_folder
-from wordclass.plumbing.guard import status_of
-from wordclass.results.columns import columns_named
-from wordclass.tagging.pipeline import Pipeline
+from wordclass.pipeline.stages import Pipeline
 
 
 class Transfer:

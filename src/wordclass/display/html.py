@@ -5,11 +5,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from wordclass.core.storage import fitted, spacing_of
+from wordclass.core.strings import unwrapped
+from wordclass.core.views import Sentence
 from wordclass.display import style
 from wordclass.display.style import UNCERTAIN, WORDS_CSS, Badge, badges, meaning, telling_lemmas
-from wordclass.plumbing.strings import unwrapped
-from wordclass.results.storage import fitted, spacing_of
-from wordclass.results.views import Sentence
 
 _NOTEBOOK_WORDS = 5000  # a notebook stores its output, and slows down under much more
 

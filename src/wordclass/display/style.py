@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 from zlib import crc32
 
-from wordclass.plumbing.strings import unwrapped
-from wordclass.results.tagsets import choose, describe, tags_in, universal12
-from wordclass.results.views import Sentence
+from wordclass.core.strings import unwrapped
+from wordclass.core.tagsets import choose, describe, tags_in, universal12
+from wordclass.core.views import Sentence
 
 UNCERTAIN = 0.8  # a word of less confidence is marked
 

@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
+from wordclass.core.storage import confidences_of, spacing_of
+from wordclass.core.strings import unwrapped
+from wordclass.core.views import Sentence
 from wordclass.display.style import TERMINAL_COLOURS, UNCERTAIN, badges, telling_lemmas, visible
-from wordclass.plumbing.strings import unwrapped
-from wordclass.results.storage import confidences_of, spacing_of
-from wordclass.results.views import Sentence
 
 _UNDERLINE, _FAINT = "4", "2"
 Row = list[tuple[str, str]]  # for each word, a text and its style

@@ -13,13 +13,13 @@ from itertools import product
 from os.path import commonprefix
 from typing import NoReturn
 
+from wordclass.core.columns import COLUMNS
+from wordclass.core.storage import sentence_from
+from wordclass.core.views import Sentence, Token
 from wordclass.errors import InputError
 from wordclass.evaluation.marking import composed
 from wordclass.formats.penn import BRACKETS
 from wordclass.formats.surface import surface_tokens
-from wordclass.results.columns import COLUMNS
-from wordclass.results.storage import sentence_from
-from wordclass.results.views import Sentence, Token
 
 Span = tuple[int, int]
 

@@ -7,7 +7,7 @@ from typing import Any
 from wordclass.evaluation.figures import SCORED, VARIANTS, Row
 from wordclass.evaluation.plot import draw
 from wordclass.evaluation.report import figure, lined_up, noted, title
-from wordclass.plumbing.files import PathLike
+from wordclass.files.access import PathLike
 
 
 @dataclass(frozen=True)

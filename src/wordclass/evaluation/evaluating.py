@@ -6,19 +6,19 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, tee
 from typing import Any
 
+from wordclass.core import tagsets
+from wordclass.core.columns import COLUMNS
+from wordclass.core.storage import sentence_from, source_of
+from wordclass.core.views import Sentence
 from wordclass.errors import ArgumentTypeError, InputError
 from wordclass.evaluation.alignment import Answer, answers, word_for_word
 from wordclass.evaluation.scorer import Scorer
 from wordclass.evaluation.scores import Scores
+from wordclass.files.access import PathLike
 from wordclass.formats import expand, read_corpus
 from wordclass.formats.penn import BRACKETS
 from wordclass.formats.reading import Corpus, as_sentence
 from wordclass.formats.surface import raw_text, records_spacing
-from wordclass.plumbing.files import PathLike
-from wordclass.results import tagsets
-from wordclass.results.columns import COLUMNS
-from wordclass.results.storage import sentence_from, source_of
-from wordclass.results.views import Sentence
 from wordclass.tagger import Tagger, for_text, load, model_of, pipeline_of
 from wordclass.training import overlap
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 from unicodedata import normalize
 
+from wordclass.core import tagsets
+from wordclass.core.columns import Tags
+from wordclass.core.views import Sentence
 from wordclass.evaluation.figures import LEMMA, UDEVAL_LEMMA, UFEATS, VARIANTS
 from wordclass.formats.penn import BRACKETS
-from wordclass.results import tagsets
-from wordclass.results.columns import Tags
-from wordclass.results.views import Sentence
 
 # Those that `udeval` scores, which are fewer than Universal Dependencies now defines.
 _UNIVERSAL = frozenset(

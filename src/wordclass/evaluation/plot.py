@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from wordclass.errors import InputError, MissingExtraError
 from wordclass.evaluation.figures import Row
 from wordclass.evaluation.report import title
-from wordclass.plumbing.contents import PLOT
-from wordclass.plumbing.files import PathLike, as_path, replacing
-from wordclass.plumbing.guard import check_outputs
+from wordclass.files.access import PathLike, as_path, replacing
+from wordclass.files.contents import PLOT
+from wordclass.files.guard import check_outputs
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -12,17 +12,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wordclass.core.views import Sentence
 from wordclass.errors import ArgumentTypeError, FileAccessError, InputError
 from wordclass.evaluation.comparison import Comparison, Difference
 from wordclass.evaluation.figures import Row
 from wordclass.evaluation.statistics import interval_and_p, resampled_accuracies
 from wordclass.evaluation.trials import Keywords, Trials, kept_name
+from wordclass.files.access import PathLike, as_path
+from wordclass.files.contents import MODEL
+from wordclass.files.guard import check_outputs
 from wordclass.formats.reading import Corpus, read_corpus
 from wordclass.models import installed, is_language, locate
-from wordclass.plumbing.contents import MODEL
-from wordclass.plumbing.files import PathLike, as_path
-from wordclass.plumbing.guard import check_outputs
-from wordclass.results.views import Sentence
 from wordclass.tagger import Tagger, load, model_of
 from wordclass.training import overlap
 from wordclass.training.api import READING_OPTIONS, train

@@ -4,6 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from wordclass.core import tagsets
+from wordclass.core.columns import COLUMNS, LABEL_COLUMNS
+from wordclass.core.storage import sentence_from
 from wordclass.errors import InputError
 from wordclass.evaluation import statistics
 from wordclass.evaluation.alignment import Answer
@@ -12,9 +15,6 @@ from wordclass.evaluation.marking import paired, sources_of, tags_of
 from wordclass.evaluation.report import title
 from wordclass.evaluation.scores import Scores
 from wordclass.evaluation.tally import Marks, Tally, retrieval
-from wordclass.results import tagsets
-from wordclass.results.columns import COLUMNS, LABEL_COLUMNS
-from wordclass.results.storage import sentence_from
 from wordclass.tagger import Tagger, model_of
 
 _BATCH = 500  # sentences whose distinct words are looked up in the model at once

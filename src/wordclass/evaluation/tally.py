@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from wordclass.core.columns import Tags
 from wordclass.evaluation.alignment import Answer
 from wordclass.evaluation.figures import Column, Confusion, Example, Retrieval
 from wordclass.evaluation.statistics import per_cent, ratio_with_interval
-from wordclass.results.columns import Tags
 
 UNSEEN, AMBIGUOUS = 0, 2  # as a model's `tag_counts` has them
 NO_TAG = "_"

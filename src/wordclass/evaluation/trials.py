@@ -17,11 +17,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wordclass.core.views import Sentence
 from wordclass.evaluation.evaluating import evaluate
 from wordclass.evaluation.figures import SCORED, Row
 from wordclass.evaluation.marking import paired
 from wordclass.evaluation.scores import Scores
-from wordclass.results.views import Sentence
 from wordclass.tagger import Tagger, model_of
 from wordclass.training.api import train
 

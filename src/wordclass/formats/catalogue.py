@@ -6,9 +6,9 @@ from importlib import import_module
 from typing import Any
 
 from wordclass.errors import Error, InputError
+from wordclass.files import access
+from wordclass.files.access import PathLike
 from wordclass.formats.streams import COMPRESSIONS, STANDARD, Input
-from wordclass.plumbing import files
-from wordclass.plumbing.files import PathLike
 
 RAW = ("text", "paragraphs", "lines")
 MARKUP = ("xml", "html")  # prose too, once it is drawn out
@@ -59,7 +59,7 @@ def module_of(format: str) -> Any:
 
 def extension_of(path: PathLike) -> str:
     """In lower case, under any compression suffix."""
-    suffixes = ["", "", *files.as_path(path).suffixes]
+    suffixes = ["", "", *access.as_path(path).suffixes]
     return suffixes[-2 if suffixes[-1].lower() in COMPRESSIONS else -1].lower()
 
 
@@ -74,7 +74,7 @@ def format_in(path: PathLike) -> str | None:
         return format_of(path)
     head = ""
     with suppress(Error):  # which reading it will report
-        if files.as_path(path).is_file():  # a pipe can be read only once
+        if access.as_path(path).is_file():  # a pipe can be read only once
             head = next(Input(path).blocks()).decode("utf-8-sig", "replace")
     return "cwb" if _CWB.match(head) and not _ONLY_VERTICAL.search(head) else "vertical"
 

@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from html import unescape
 from itertools import takewhile
 
+from wordclass.core.columns import COLUMNS, LABEL_COLUMNS
+from wordclass.core.spans import Spacing
+from wordclass.core.views import Sentence
 from wordclass.formats.notes import NO_VALUE, Notes, sentence_of
 from wordclass.formats.options import Reading
 from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, Input, excerpt
 from wordclass.formats.tags import KNOWN_TAGS
 from wordclass.formats.words import blank_separated
-from wordclass.results.columns import COLUMNS, LABEL_COLUMNS
-from wordclass.results.spans import Spacing
-from wordclass.results.views import Sentence
 
 TAG_ROLES = ("tag", *LABEL_COLUMNS)  # "tag" is the one tag of a file that does not say which
 COLUMN_ROLES = ("tag", *COLUMNS)

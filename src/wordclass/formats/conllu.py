@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain, takewhile
 
+from wordclass.core.batch import Batch
+from wordclass.core.columns import Coded
+from wordclass.core.spans import Spacing
+from wordclass.core.storage import spacing_of
+from wordclass.core.views import Sentence
 from wordclass.formats.notes import NO_LEMMA, Notes, notes_of, sentence_of
 from wordclass.formats.options import Reading, Writing
 from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, Input, excerpt
 from wordclass.formats.writer import Writer, one_line
-from wordclass.results.batch import Batch
-from wordclass.results.columns import Coded
-from wordclass.results.spans import Spacing
-from wordclass.results.storage import spacing_of
-from wordclass.results.views import Sentence
 
 _STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _FIELDS = {"lemma": 2, "upos": 3, "xpos": 4, "feats": 5}

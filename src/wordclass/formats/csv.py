@@ -9,6 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import compress, starmap
 
+from wordclass.core.columns import COLUMNS, LABEL_COLUMNS, Tags
+from wordclass.core.tagsets import DERIVED
+from wordclass.core.views import Sentence
 from wordclass.errors import InputError
 from wordclass.formats.columns import FORMULA, Layout, Mark, Row, Table, grouped, unguarded
 from wordclass.formats.items import Record, Text, as_text
@@ -20,9 +23,6 @@ from wordclass.formats.slash import SlashWriter
 from wordclass.formats.streams import LONGEST_LINE, Input, Line, ended
 from wordclass.formats.values import Unguarded
 from wordclass.formats.writer import Writer
-from wordclass.results.columns import COLUMNS, LABEL_COLUMNS, Tags
-from wordclass.results.tagsets import DERIVED
-from wordclass.results.views import Sentence
 
 _NUMBER = re.compile(r"-[\d.,]+([eE][-+]?\d+)?")
 _LINES_AT_ONCE = 10_000

@@ -9,6 +9,10 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from wordclass.core.columns import COLUMNS
+from wordclass.core.spans import Spacing
+from wordclass.core.storage import spacing_of
+from wordclass.core.views import Sentence
 from wordclass.formats.columns import COLUMN_ROLES, Layout, Mark, Row, Table, grouped, mark_of
 from wordclass.formats.layout import of_cwb
 from wordclass.formats.notes import UNLABELLED, annotate, notes_of, opens_paragraph
@@ -16,10 +20,6 @@ from wordclass.formats.options import Reading
 from wordclass.formats.spelling import attribute, escaped, unescaped
 from wordclass.formats.streams import Input, Line, excerpt
 from wordclass.formats.writer import Writer, one_line
-from wordclass.results.columns import COLUMNS
-from wordclass.results.spans import Spacing
-from wordclass.results.storage import spacing_of
-from wordclass.results.views import Sentence
 
 _UNDEFINED = "__UNDEF__"  # what the Workbench has for a missing value
 _SENTENCE = re.compile(r"</?s[\s>]")

@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 
 from wordclass.errors import InputError
+from wordclass.files.access import as_path
 from wordclass.formats.catalogue import RAW, extension_for, extension_of, format_of
 from wordclass.formats.jobs import File
 from wordclass.formats.streams import COMPRESSIONS, STANDARD
-from wordclass.plumbing.files import as_path
 
 
 def is_folder(output: str) -> bool:

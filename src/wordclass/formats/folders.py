@@ -9,6 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from wordclass.errors import InputError
+from wordclass.files import access
+from wordclass.files.access import PathLike
+from wordclass.files.contents import CORPUS, RESULTS, SCRAP, TABLE, TEXT, contents_of
 from wordclass.formats.catalogue import (
     NOT_TEXT,
     RAW,
@@ -19,9 +22,6 @@ from wordclass.formats.catalogue import (
     format_of,
 )
 from wordclass.formats.streams import STANDARD
-from wordclass.plumbing import files
-from wordclass.plumbing.contents import CORPUS, RESULTS, SCRAP, TABLE, TEXT, contents_of
-from wordclass.plumbing.files import PathLike
 
 _ABOUT_A_CORPUS = re.compile(
     r"(?i:readme|licen[sc]e)(\.[^.]*)?|CONTENTS|COPYING|(?i:citation\.(bib|cff))"
@@ -36,9 +36,9 @@ def _entries(folder: Path, output: os.stat_result | None) -> Iterator[Path]:
     pending = [folder]
     while pending:
         path = pending.pop()
-        with files.reading(path):
+        with access.reading(path):
             is_subfolder = path.is_dir() and not path.is_symlink()
-            if path is folder or (is_subfolder and not files.is_same(path, output)):
+            if path is folder or (is_subfolder and not access.is_same(path, output)):
                 names = sorted(os.listdir(path), key=os.path.normcase, reverse=True)  # noqa: PTH208
                 pending += [path / name for name in names if name[0] != "."]
             else:
@@ -55,7 +55,7 @@ def _without(folder: Path, paths: list[Path], skipped: list[Path], kind: str) ->
 
 def _earlier_output(found: list[Path], output: os.stat_result | None, is_raw: bool) -> list[Path]:
     """The output, if it is among the others and surely not one of their kind."""
-    own = [path for path in found if files.is_same(path, output)] if found[1:] else []
+    own = [path for path in found if access.is_same(path, output)] if found[1:] else []
     for path in own:
         alike = [other for other in found if extension_of(other) == extension_of(path)]
         kind = contents_of(path) if path.is_file() and alike[1:] else None
@@ -135,12 +135,12 @@ def expand(
     for given in listed(paths):
         if given == "":  # as an unset variable gives; Path would take it for the current folder
             raise InputError("a file's name is empty")
-        with files.reading(given) as path:
+        with access.reading(given) as path:
             if str(path) != STANDARD:
                 path.stat()
             expanded += _files_in(path, wanted, output, mixed) if path.is_dir() else [path]
     for path in expanded:  # a fault is reported before any work on the other files
         if str(path) != STANDARD and not os.access(path, os.R_OK):
-            with files.reading(path):
+            with access.reading(path):
                 path.open("rb").close()
     return expanded

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from html import unescape
 from html.parser import HTMLParser
 
+from wordclass.core.views import Sentence
 from wordclass.display.html import page
 from wordclass.formats.items import Item, flattened
 from wordclass.formats.notes import notes_of
 from wordclass.formats.streams import LONGEST_MARKUP, Input
 from wordclass.formats.writer import Writer, checked
-from wordclass.results.views import Sentence
 
 _BLOCKS = frozenset(
     "address article aside blockquote body button caption center dd details dialog div dl dt "  # noqa: SIM905

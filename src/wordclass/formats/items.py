@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Protocol
 
+from wordclass.core.batch import Batch
+from wordclass.core.storage import set_document, views_of
+from wordclass.core.views import Sentence
 from wordclass.formats.notes import OURS, annotate
 from wordclass.formats.streams import Margins
 from wordclass.formats.values import to_json
-from wordclass.results.batch import Batch
-from wordclass.results.storage import set_document, views_of
-from wordclass.results.views import Sentence
 
 
 @dataclass(slots=True)

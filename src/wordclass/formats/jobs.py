@@ -8,6 +8,9 @@ from itertools import chain
 from math import inf
 from typing import TypeVar
 
+from wordclass.core.storage import set_document, source_of
+from wordclass.core.threads import batches, in_order
+from wordclass.core.views import Sentence
 from wordclass.errors import InputError
 from wordclass.formats.catalogue import RAW, RECORDS, module_of
 from wordclass.formats.items import Heading, Item, Passage, Record, as_text
@@ -16,12 +19,9 @@ from wordclass.formats.options import Reading
 from wordclass.formats.roles import places_of_ids
 from wordclass.formats.streams import Input
 from wordclass.formats.tags import settled
-from wordclass.plumbing.scheduling import batches, in_order
-from wordclass.results.storage import set_document, source_of
-from wordclass.results.views import Sentence
-from wordclass.tagging.pipeline import BATCH_CHARACTERS, BATCH_WORDS, Pipeline, Words
-from wordclass.text import Tokenizer
-from wordclass.text.pieces import Piece, cut
+from wordclass.pipeline.stages import BATCH_CHARACTERS, BATCH_WORDS, Pipeline, Words
+from wordclass.splitting import Tokenizer
+from wordclass.splitting.pieces import Piece, cut
 
 R = TypeVar("R")
 File = tuple[Input, str, str | None]  # with its format and, where there are several, its name

@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from wordclass.core.columns import COLUMNS
+from wordclass.core.storage import offsets_of, spacing_of
+from wordclass.core.views import Sentence
 from wordclass.formats.columns import COLUMN_ROLES
 from wordclass.formats.items import Record, Text, as_text
 from wordclass.formats.notes import OURS, Notes, notes_of, sentence_of
@@ -14,9 +17,6 @@ from wordclass.formats.roles import confidence_name, find, named_roles, with_tag
 from wordclass.formats.streams import LONGEST_SENTENCE, Input
 from wordclass.formats.values import from_json, to_json
 from wordclass.formats.writer import Writer
-from wordclass.results.columns import COLUMNS
-from wordclass.results.storage import offsets_of, spacing_of
-from wordclass.results.views import Sentence
 
 _EXAMPLE = '{"words": ["Hello"], "xpos": ["UH"]}'
 

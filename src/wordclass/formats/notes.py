@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
+from wordclass.core.columns import LABEL_COLUMNS, Tags
+from wordclass.core.spans import Spacing
+from wordclass.core.storage import sentence_from, set_source, source_of, spacing_of
+from wordclass.core.views import Sentence
 from wordclass.formats.streams import Margins
-from wordclass.results.columns import LABEL_COLUMNS, Tags
-from wordclass.results.spans import Spacing
-from wordclass.results.storage import sentence_from, set_source, source_of, spacing_of
-from wordclass.results.views import Sentence
 
 UNLABELLED = "_"
 OURS = "wordclass_"  # stands before a result's name, where a column of the user's has that name

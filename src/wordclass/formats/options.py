@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from wordclass.core import tagsets
 from wordclass.errors import ArgumentTypeError, InputError
-from wordclass.results import tagsets
 
 
 def _check_separator(separator: str | None) -> None:

@@ -7,7 +7,11 @@ from copy import copy
 from dataclasses import replace
 from itertools import chain, islice
 
+from wordclass.core.columns import columns_named
+from wordclass.core.storage import origin_of, set_source
+from wordclass.core.views import Document, Sentence
 from wordclass.errors import ArgumentTypeError, InputError
+from wordclass.files.access import PathLike, as_path
 from wordclass.formats.catalogue import extension_of, format_in, is_tsv, module_of, output_format
 from wordclass.formats.columns import Table
 from wordclass.formats.notes import notes_of
@@ -16,10 +20,6 @@ from wordclass.formats.overwriting import check_written
 from wordclass.formats.reading import as_sentence
 from wordclass.formats.streams import writing
 from wordclass.formats.writer import Writer
-from wordclass.plumbing.files import PathLike, as_path
-from wordclass.results.columns import columns_named
-from wordclass.results.storage import origin_of, set_source
-from wordclass.results.views import Document, Sentence
 
 
 def writer_for(format: str, options: Writing) -> Writer:

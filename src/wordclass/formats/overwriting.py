@@ -9,14 +9,11 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 
+from wordclass.core.columns import COLUMNS
+from wordclass.core.views import Sentence
 from wordclass.errors import Error, InputError
-from wordclass.formats.catalogue import RAW, TAGGED, format_of
-from wordclass.formats.jobs import File
-from wordclass.formats.notes import Notes, notes_of
-from wordclass.formats.options import Reading, Writing
-from wordclass.formats.reading import sentences_of
-from wordclass.formats.streams import STANDARD, Input
-from wordclass.plumbing.contents import (
+from wordclass.files.access import PathLike, as_path
+from wordclass.files.contents import (
     BINARY,
     CORPUS,
     MARKUP,
@@ -27,10 +24,13 @@ from wordclass.plumbing.contents import (
     TEXT,
     TREEBANK,
 )
-from wordclass.plumbing.files import PathLike, as_path
-from wordclass.plumbing.guard import check_outputs, identity
-from wordclass.results.columns import COLUMNS
-from wordclass.results.views import Sentence
+from wordclass.files.guard import check_outputs, identity
+from wordclass.formats.catalogue import RAW, TAGGED, format_of
+from wordclass.formats.jobs import File
+from wordclass.formats.notes import Notes, notes_of
+from wordclass.formats.options import Reading, Writing
+from wordclass.formats.reading import sentences_of
+from wordclass.formats.streams import STANDARD, Input
 
 _OURS = (CORPUS, RESULTS, REPORT)
 _UNTAGGED = (*RAW, "words")

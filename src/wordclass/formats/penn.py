@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from wordclass.core.views import Sentence
 from wordclass.formats.notes import sentence_of
 from wordclass.formats.options import Reading
 from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, Input, excerpt
-from wordclass.results.views import Sentence
 
 DEEPEST_TREE = 10_000
 BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}

@@ -1,9 +1,9 @@
 """Writes raw text: `text`, `paragraphs` and `lines`. Reading it is the pipeline's work."""
 
+from wordclass.core.storage import spacing_of
+from wordclass.core.views import Sentence
 from wordclass.formats.notes import notes_of
 from wordclass.formats.writer import Writer
-from wordclass.results.storage import spacing_of
-from wordclass.results.views import Sentence
 
 
 class ProseWriter(Writer):

@@ -9,7 +9,11 @@ from os import PathLike as OsPathLike
 from os import stat_result
 from typing import Any
 
+from wordclass.core.columns import COLUMNS
+from wordclass.core.storage import fitted, sentence_from, set_document, spacing_of
+from wordclass.core.views import Sentence
 from wordclass.errors import ArgumentTypeError
+from wordclass.files.access import PathLike, names_below
 from wordclass.formats.catalogue import MARKUP, RAW, input_format
 from wordclass.formats.folders import expand, listed
 from wordclass.formats.items import flattened
@@ -18,10 +22,6 @@ from wordclass.formats.notes import annotate
 from wordclass.formats.options import Reading
 from wordclass.formats.partitions import partitions_of
 from wordclass.formats.streams import Input
-from wordclass.plumbing.files import PathLike, names_below
-from wordclass.results.columns import COLUMNS
-from wordclass.results.storage import fitted, sentence_from, set_document, spacing_of
-from wordclass.results.views import Sentence
 
 Corpus = PathLike | Iterable[PathLike] | Iterable[Sentence]
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
+from wordclass.core.columns import COLUMNS
+from wordclass.core.tagsets import DERIVED, UPOS
 from wordclass.formats.columns import TAG_ROLES
 from wordclass.formats.notes import OURS
 from wordclass.formats.options import Reading
 from wordclass.formats.tags import KNOWN_TAGS, are_known, are_universal
-from wordclass.results.columns import COLUMNS
-from wordclass.results.tagsets import DERIVED, UPOS
 
 # The names that headers give each role, best first, without case, spaces or punctuation.
 _NAMES = {

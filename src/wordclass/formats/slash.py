@@ -5,6 +5,10 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice, pairwise
 
+from wordclass.core.batch import Batch
+from wordclass.core.columns import Coded
+from wordclass.core.tagsets import PENN
+from wordclass.core.views import Sentence
 from wordclass.errors import InputError
 from wordclass.formats.notes import notes_of, sentence_of
 from wordclass.formats.options import Reading, Writing
@@ -12,10 +16,6 @@ from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, Input, exc
 from wordclass.formats.tags import KNOWN_TAGS
 from wordclass.formats.words import blank_separated
 from wordclass.formats.writer import Writer
-from wordclass.results.batch import Batch
-from wordclass.results.columns import Coded
-from wordclass.results.tagsets import PENN
-from wordclass.results.views import Sentence
 
 _SEPARATORS = "/_|"  # recognised unasked; the earlier wins a tie
 _PREVIEW_LINES = 50

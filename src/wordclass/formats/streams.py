@@ -15,11 +15,11 @@ from pathlib import Path
 from typing import IO, Any, TypeVar
 
 from wordclass.errors import Error, InputError
+from wordclass.files import access
+from wordclass.files.access import STANDARD as STANDARD
+from wordclass.files.access import PathLike
 from wordclass.formats.decoding import decoded
 from wordclass.formats.partitions import Partition
-from wordclass.plumbing import files
-from wordclass.plumbing.files import STANDARD as STANDARD
-from wordclass.plumbing.files import PathLike
 
 T = TypeVar("T")
 Line = tuple[int, str]  # its number, and its text without the line end
@@ -121,7 +121,7 @@ class Input:
 
     def blocks(self) -> Iterator[bytes]:
         """The bytes, decompressed. The last block is empty."""
-        with files.reading(self.path) as path, ExitStack() as stack:
+        with access.reading(self.path) as path, ExitStack() as stack:
             standard = str(self.path) == STANDARD
             raw = sys.stdin.buffer if standard else stack.enter_context(path.open("rb"))
             self._pipe = raw if raw.isatty() or not raw.seekable() else None
@@ -236,7 +236,7 @@ def writing(path: PathLike) -> Iterator[IO[bytes]]:
         return
     from xopen import xopen
 
-    with files.replacing(path) as draft, draft.open("wb") as raw:
+    with access.replacing(path) as draft, draft.open("wb") as raw:
         suffix = draft.suffix.lower()
         if suffix in COMPRESSIONS:
             with xopen(raw, "wb", threads=0, format=suffix[1:]) as stream:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from wordclass.core.storage import spacing_of
+from wordclass.core.views import Sentence
 from wordclass.formats.conllu import Block
 from wordclass.formats.notes import notes_of
-from wordclass.results.storage import spacing_of
-from wordclass.results.views import Sentence
 
 _RANGE = re.compile(r"(\d+)-(\d+)\t")
 _TEXT = re.compile(r"#\s*text\s*=(.*)")

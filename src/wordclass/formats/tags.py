@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+from wordclass.core.storage import set_column
+from wordclass.core.tagsets import PENN, UPOS
+from wordclass.core.views import Sentence
 from wordclass.errors import InputError
 from wordclass.formats.notes import NO_VALUE, UNLABELLED, annotate, one_tag_of
 from wordclass.formats.streams import Input, excerpt
-from wordclass.results.storage import set_column
-from wordclass.results.tagsets import PENN, UPOS
-from wordclass.results.views import Sentence
 
 KNOWN_TAGS = {*PENN, *UPOS}
 _SAMPLE = 200  # words

@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from html import escape
 
+from wordclass.core.batch import Batch
+from wordclass.core.columns import COLUMNS, Coded
+from wordclass.core.views import Sentence
 from wordclass.formats import csv
 from wordclass.formats.columns import (
     COLUMN_ROLES,
@@ -25,9 +28,6 @@ from wordclass.formats.options import Reading
 from wordclass.formats.streams import Input, excerpt
 from wordclass.formats.words import blank_separated
 from wordclass.formats.writer import Writer, one_line
-from wordclass.results.batch import Batch
-from wordclass.results.columns import COLUMNS, Coded
-from wordclass.results.views import Sentence
 
 _OUR_HEADER = "word\ttag"
 

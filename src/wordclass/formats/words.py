@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from wordclass.core.storage import sentence_from
+from wordclass.core.views import Sentence
 from wordclass.formats.notes import notes_of
 from wordclass.formats.options import Reading
 from wordclass.formats.streams import LONGEST_SENTENCE, Input
 from wordclass.formats.writer import Writer
-from wordclass.results.storage import sentence_from
-from wordclass.results.views import Sentence
 
 _WORD = re.compile(r"[^ \t]+")
 

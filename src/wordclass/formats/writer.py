@@ -7,17 +7,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from wordclass import native
+from wordclass.core import tagsets
+from wordclass.core.batch import Batch
+from wordclass.core.columns import COLUMNS, Coded, Tags
+from wordclass.core.storage import confidences_of, predictor_of, sentence_from, spacing_of
+from wordclass.core.views import Sentence
 from wordclass.errors import InputError
 from wordclass.formats.catalogue import RECORDS
 from wordclass.formats.items import Item, Passage, Record, flattened
 from wordclass.formats.notes import UNLABELLED, Notes, notes_of, one_tag_of
 from wordclass.formats.options import Writing
 from wordclass.formats.streams import Margins, excerpt
-from wordclass.results import tagsets
-from wordclass.results.batch import Batch
-from wordclass.results.columns import COLUMNS, Coded, Tags
-from wordclass.results.storage import confidences_of, predictor_of, sentence_from, spacing_of
-from wordclass.results.views import Sentence
 
 NATIVE = native.extension("_write")
 

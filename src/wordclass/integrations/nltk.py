@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from wordclass.core import tagsets
 from wordclass.errors import Error, InputError, MissingExtraError
+from wordclass.files.access import PathLike
 from wordclass.integrations.old_treebank import Tagged, tag_tokens, token_lists
-from wordclass.plumbing.files import PathLike
-from wordclass.results import tagsets
 from wordclass.tagger import Tagger, load, shared
 
 if TYPE_CHECKING:

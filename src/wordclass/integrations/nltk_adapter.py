@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from nltk.tag.sequential import SequentialBackoffTagger
 
+from wordclass.core import tagsets
 from wordclass.integrations.old_treebank import Tagged, tag_tokens, token_lists
-from wordclass.results import tagsets
 from wordclass.tagger import Tagger, model_of
 
 

@@ -12,10 +12,10 @@ from functools import lru_cache
 from itertools import chain, pairwise, tee
 from typing import NamedTuple, cast
 
+from wordclass.core.views import as_words
 from wordclass.errors import ArgumentTypeError
-from wordclass.results.views import as_words
+from wordclass.splitting.english import English
 from wordclass.tagger import Tagger, lexicon_of
-from wordclass.text.english import English
 
 Tagged = list[tuple[str, str]]
 

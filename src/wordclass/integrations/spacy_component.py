@@ -20,11 +20,11 @@ from spacy.parts_of_speech import IDS as SPACY_UPOS
 from spacy.scorer import Scorer
 from spacy.util import minibatch, raise_error
 
+from wordclass.core.spans import LEARNT
+from wordclass.core.storage import spacing_of
+from wordclass.core.views import Document, Sentence
 from wordclass.errors import Error, ModelError
-from wordclass.plumbing.files import PathLike, as_path, reading, replacing
-from wordclass.results.spans import LEARNT
-from wordclass.results.storage import spacing_of
-from wordclass.results.views import Document, Sentence
+from wordclass.files.access import PathLike, as_path, reading, replacing
 from wordclass.tagger import Tagger, lexicon_of, load, model_of, pipeline_of
 
 if TYPE_CHECKING:

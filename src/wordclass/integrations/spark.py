@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from wordclass.errors import ArgumentTypeError, InputError, MissingExtraError
-from wordclass.plumbing.files import PathLike
+from wordclass.files.access import PathLike
 from wordclass.tagger import Tagger, load
 
 if TYPE_CHECKING:

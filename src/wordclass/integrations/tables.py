@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from wordclass.core.columns import COLUMNS
+from wordclass.core.storage import tabulated
+from wordclass.core.threads import batches
+from wordclass.core.views import Document, Sentence
 from wordclass.errors import ArgumentTypeError
-from wordclass.plumbing.scheduling import batches
-from wordclass.results.columns import COLUMNS
-from wordclass.results.storage import tabulated
-from wordclass.results.views import Document, Sentence
 
 _NAMES = ("document", "sentence", "word", *COLUMNS, "confidence", "start", "end")
 _WORDS_AT_ONCE = 30_000

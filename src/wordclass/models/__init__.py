@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TypeGuard
 
 from wordclass.errors import MissingFileError, ModelError
-from wordclass.plumbing.files import PathLike
+from wordclass.files.access import PathLike
 
 AUTO = "auto"  # in place of a model: the installed language that each text is in
 _OURS = {"en": __name__}

@@ -1,4 +1,4 @@
-/* Learnt sentence ends: the twin of `read_chunks` and `walk` in text/ends/gaps.py, which define them,
+/* Learnt sentence ends: the twin of `read_chunks` and `walk` in splitting/ends/contexts.py, which define them,
    with the judge of judge.py. Each gap depends on where its sentence started, so NumPy could
    take them only one at a time. */
 #include "buffers.h"

@@ -1,4 +1,4 @@
-/* The keys of each word's features: the twin of `extract` in engine/features.py, which defines them.
+/* The keys of each word's features: the twin of `extract` in models/scheme.py, which defines them.
    NumPy needs some sixty calls for that, which is too slow for a sentence with one new word. */
 #include "buffers.h"
 

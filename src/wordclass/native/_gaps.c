@@ -1,5 +1,5 @@
 /* What a learnt splitter does for each character of a script without spaces.
-   text/learnt/linear.py and dictionary.py have the same functions in NumPy. */
+   splitting/learnt/linear.py and dictionary.py have the same functions in NumPy. */
 #include "buffers.h"
 
 #define GOLDEN 0x9E3779B1u

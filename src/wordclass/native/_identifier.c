@@ -1,4 +1,4 @@
-/* How well a text's words fit each language. `reference_scores` in tagging/identifier.py defines it.
+/* How well a text's words fit each language. `reference_scores` in pipeline/identifier.py defines it.
    English text pays for this on every record, so it must cost a hundredth of what tagging does. */
 #include "buffers.h"
 

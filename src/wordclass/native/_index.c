@@ -1,5 +1,5 @@
 /* Numbers distinct strings without making a Python object for each token.
-   A dict would need a str a token and the GIL. plumbing/strings.py has the same functions in Python.
+   A dict would need a str a token and the GIL. core/strings.py has the same functions in Python.
 
    Most words are at most eight ASCII characters. Such a word is its own key, so finding it takes
    one fetch and no loop. The key of any other is the LONG bit, a hash, and where it is spelt. */

@@ -1,4 +1,4 @@
-/* The lemmas of new words: the twin of `lemmatise` in morphology/guessing.py, which defines them.
+/* The lemmas of new words: the twin of `lemmatise` in annotating/lemmatiser.py, which defines them.
    In a text with rich morphology every third word is new, and Python would take ten times as
    long over them as the tags do. */
 #include "buffers.h"

@@ -1,5 +1,5 @@
 /* The work that features and lemmas need for each word of a text: the twins of the functions in
-   morphology/pairs.py and morphology/scanning.py. It is all integers, in loops that any compiler
+   annotating/pairs.py and annotating/recurrence.py. It is all integers, in loops that any compiler
    vectorises, so there is one engine. */
 #include "buffers.h"
 

@@ -116,7 +116,7 @@ static int read_stack(Borrowed *held, const Engine *engine, PyObject *layers, in
     return stack->count ? inputs : 0;
 }
 
-/* Fills `table` from what `table` in engine/compiled.py gives. Returns a row's size. */
+/* Fills `table` from what `table` in tagging/compiled.py gives. Returns a row's size. */
 static int read_table(Borrowed *held, PyObject *parts, int features, Table *table) {
     PyObject *keys, *values, *scales, *starts;
     Py_ssize_t rows, value_count, scale_count, start_count, run;

@@ -1,4 +1,4 @@
-/* The per-token loop, as `Network` in engine/reference.py. Each network_*.c compiles it once.
+/* The per-token loop, as `Network` in tagging/reference.py. Each network_*.c compiles it once.
 
    The time goes to fetching a window's rows and to the int8 products. Tokens but the sure words go
    through a layer in blocks, so that a panel of weights is fetched once a block. Uncertain tokens

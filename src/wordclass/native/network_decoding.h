@@ -1,4 +1,4 @@
-/* From scores to labels and confidences, as in engine/decoding.py. */
+/* From scores to labels and confidences, as in tagging/decoding.py. */
 
 #define ONE 65536.f
 

@@ -1,4 +1,4 @@
-/* From the keys of new words to their rows, as `Encoder` in engine/encoder.py. */
+/* From the keys of new words to their rows, as `Encoder` in tagging/encoder.py. */
 
 /* Sets each word's `totals` to the sum of its features' rows in the table. */
 static void bag(const Table *table, const uint64_t *keys, size_t features, int words, float *totals,

@@ -1,4 +1,4 @@
-/* One int8 layer, as `Layer` in engine/reference.py.
+/* One int8 layer, as `Layer` in tagging/reference.py.
 
    Only the product differs by processor: the includer has included network_tiles.h or
    network_strips.h, or both. The rest is plain loops, which the compiler vectorises. */

@@ -35,7 +35,7 @@ enum {
     LANES = 16,    /* scores are padded to a multiple of this */
     LINE = 64,     /* bytes in a cache line, and the most outputs that a kernel computes at once */
     EDGE_ROWS = 2, /* <s> and </s> come before the words' rows */
-    LABEL_BITS = 14, /* a sure word's kind is ~(doubt << LABEL_BITS | label), as in engine/sure.py */
+    LABEL_BITS = 14, /* a sure word's kind is ~(doubt << LABEL_BITS | label), as in tagging/sure.py */
     LABEL_MASK = (1 << LABEL_BITS) - 1,
     LARGEST_WEIGHT = 63,
     MOST_LAYERS = 17,

@@ -9,21 +9,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordclass.core.columns import COLUMNS
+from wordclass.core.storage import set_column
+from wordclass.core.tagsets import PENN, UPOS
+from wordclass.core.threads import batches
+from wordclass.core.views import Sentence
 from wordclass.errors import InputError
 from wordclass.formats.catalogue import TAGGED
 from wordclass.formats.items import Item, Passage, flattened
 from wordclass.formats.jobs import File, by_file
 from wordclass.formats.options import Reading
 from wordclass.formats.streams import Input
-from wordclass.plumbing.scheduling import batches
-from wordclass.results.columns import COLUMNS
-from wordclass.results.storage import set_column
-from wordclass.results.tagsets import PENN, UPOS
-from wordclass.results.views import Sentence
+from wordclass.pipeline.stages import BATCH_WORDS, Pipeline
 from wordclass.search.matcher import Matcher
 from wordclass.search.pattern import ATTRIBUTES
 from wordclass.search.stretches import OfBatch, OfSentences, Stretch, columns_in, lacking
-from wordclass.tagging.pipeline import BATCH_WORDS, Pipeline
 
 
 class Found(NamedTuple):

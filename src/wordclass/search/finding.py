@@ -8,12 +8,12 @@ from functools import lru_cache
 from itertools import chain
 from os import PathLike
 
+from wordclass.core.threads import batches
+from wordclass.core.views import Document, Sentence, Token
 from wordclass.errors import ArgumentTypeError, InputError
-from wordclass.plumbing.scheduling import batches
-from wordclass.results.views import Document, Sentence, Token
+from wordclass.pipeline.stages import BATCH_WORDS
 from wordclass.search.matcher import Matcher
 from wordclass.search.stretches import OfSentences, columns_in, lacking
-from wordclass.tagging.pipeline import BATCH_WORDS
 
 _compiled = lru_cache(maxsize=32)(Matcher)  # for a program that searches text after text
 

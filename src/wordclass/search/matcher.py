@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wordclass.core.strings import as_array
 from wordclass.formats.notes import UNLABELLED
-from wordclass.plumbing.strings import as_array
 from wordclass.search.automaton import Automaton, scan
 from wordclass.search.pattern import Comparison, Condition, parse
 from wordclass.search.stretches import Stretch

@@ -15,10 +15,10 @@ from typing import NamedTuple, TypeVar
 
 import regex
 
+from wordclass.core.columns import COLUMNS
 from wordclass.display.style import visible
 from wordclass.display.terminal import cells
 from wordclass.errors import ArgumentTypeError, InputError
-from wordclass.results.columns import COLUMNS
 from wordclass.search.values import FLAGS, test_for
 
 T = TypeVar("T")

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from wordclass.core.threads import batches
 from wordclass.formats.csv import guarded
 from wordclass.formats.jsonl import as_json
-from wordclass.plumbing.scheduling import batches
 from wordclass.search.files import Found
 
 FORMATS = ("text", "csv", "jsonl", "html")

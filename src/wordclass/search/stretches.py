@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from wordclass.core.batch import Batch
+from wordclass.core.columns import COLUMNS, Coded
+from wordclass.core.storage import fitted, slices_of
+from wordclass.core.strings import Index, take
+from wordclass.core.views import Sentence
 from wordclass.formats.notes import UNLABELLED
 from wordclass.formats.surface import surface_tokens
-from wordclass.plumbing.strings import Index, take
-from wordclass.results.batch import Batch
-from wordclass.results.columns import COLUMNS, Coded
-from wordclass.results.storage import fitted, slices_of
-from wordclass.results.views import Sentence
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -1,1 +1,1 @@
-"""The one way from text to tags, and why a word got its tag."""
+"""Runs a model file: features, the word encoder and its cache, the network and decoding."""

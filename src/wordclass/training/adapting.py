@@ -14,10 +14,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from wordclass.engine.model import Model
-from wordclass.results.columns import LABEL_COLUMNS, Label
-from wordclass.results.storage import sentence_from
-from wordclass.results.views import Sentence
+from wordclass.core.columns import LABEL_COLUMNS, Label
+from wordclass.core.storage import sentence_from
+from wordclass.core.views import Sentence
+from wordclass.models.file import Model
 from wordclass.tagger import Tagger
 from wordclass.training.corpus import Tagged
 from wordclass.training.labels import LabelSet, agrees, tags_of

@@ -10,13 +10,13 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from wordclass.engine.model import Model
 from wordclass.errors import ArgumentTypeError, InputError
+from wordclass.files.access import PathLike, as_path, check_writable
 from wordclass.formats import expand
 from wordclass.formats.reading import Corpus
-from wordclass.plumbing.files import PathLike, as_path, check_writable
+from wordclass.models.file import Model
+from wordclass.splitting import Tokenizer
 from wordclass.tagger import Tagger, model_of
-from wordclass.text import Tokenizer
 from wordclass.training.card import command_line, descended_from
 from wordclass.training.checks import check_seed, require
 from wordclass.training.corpus import (

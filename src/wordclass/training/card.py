@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
-from wordclass.engine.model import Model
+from wordclass.models.file import Model
 
 
 def descended_from(earlier: Model) -> dict[str, Any]:

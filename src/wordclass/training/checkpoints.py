@@ -10,7 +10,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
 from wordclass.errors import InputError
-from wordclass.plumbing.files import replacing
+from wordclass.files.access import replacing
 
 _KEY = "wordclass-checkpoint"
 _VERSION = 1

@@ -7,15 +7,15 @@ import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from wordclass.engine.model import PART_OF_COLUMN, Model
+from wordclass.core.columns import LABEL_COLUMNS, Tags, columns_named
+from wordclass.core.storage import sentence_from, set_column, source_of
+from wordclass.core.strings import as_seen
+from wordclass.core.views import Sentence
 from wordclass.errors import InputError
 from wordclass.formats import expand, read_corpus
 from wordclass.formats.reading import Corpus
 from wordclass.formats.surface import has_touching_tokens
-from wordclass.plumbing.strings import as_seen
-from wordclass.results.columns import LABEL_COLUMNS, Tags, columns_named
-from wordclass.results.storage import sentence_from, set_column, source_of
-from wordclass.results.views import Sentence
+from wordclass.models.file import PART_OF_COLUMN, Model
 from wordclass.training.labels import tags_of
 
 _HELD_OUT = 10  # one block of sentences in this many

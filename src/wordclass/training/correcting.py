@@ -15,16 +15,22 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from wordclass.engine import sure
-from wordclass.engine.model import Model
-from wordclass.plumbing.strings import as_array
-from wordclass.results.batch import Batch
-from wordclass.results.columns import COLUMNS
-from wordclass.results.parts import Part
-from wordclass.results.views import Sentence
-from wordclass.tagging.corrections import CORRECTIONS_PART, FURTHEST, LABEL, context_keys, word_keys
-from wordclass.tagging.predictor import ModelPredictor
-from wordclass.text.lexicon import Lexicon
+from wordclass.core.batch import Batch
+from wordclass.core.columns import COLUMNS
+from wordclass.core.strings import as_array
+from wordclass.core.views import Sentence
+from wordclass.models.file import Model
+from wordclass.models.parts import Part
+from wordclass.pipeline.corrections import (
+    CORRECTIONS_PART,
+    FURTHEST,
+    LABEL,
+    context_keys,
+    word_keys,
+)
+from wordclass.pipeline.predictor import ModelPredictor
+from wordclass.splitting.lexicon import Lexicon
+from wordclass.tagging import sure
 from wordclass.training import losses
 from wordclass.training.examples import Minibatch
 from wordclass.training.labels import LabelSet

@@ -10,12 +10,12 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from wordclass.engine import features
-from wordclass.engine.encoder import row_limit
-from wordclass.engine.model import LARGEST_WEIGHT, SEVERAL, UNLABELLED, Arrays, Model, quantised
-from wordclass.results import tagsets
-from wordclass.results.columns import LABEL_COLUMNS, Label
-from wordclass.results.views import Sentence
+from wordclass.core import tagsets
+from wordclass.core.columns import LABEL_COLUMNS, Label
+from wordclass.core.views import Sentence
+from wordclass.models import scheme
+from wordclass.models.file import LARGEST_WEIGHT, SEVERAL, UNLABELLED, Arrays, Model, quantised
+from wordclass.tagging.encoder import row_limit
 from wordclass.training.examples import Examples, Gold, Sampler
 from wordclass.training.network import Network
 from wordclass.training.optimizers import DivergenceError
@@ -101,7 +101,7 @@ def seen_words(
         for word, tag in zip(s.words, getattr(s, name) or [None] * len(s), strict=True)
     }
     words = list({word for word, _, _ in found})
-    keys = dict(zip(words, extract_all(words).keys[:, features.FORM].tolist(), strict=True))
+    keys = dict(zip(words, extract_all(words).keys[:, scheme.FORM].tolist(), strict=True))
     numbers = [
         {label[column]: i for i, label in enumerate(labels) if label[column]}
         for column in range(len(LABEL_COLUMNS))

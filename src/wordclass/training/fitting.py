@@ -16,15 +16,15 @@ from typing import Any
 import numpy as np
 import torch
 
-from wordclass.engine import features
-from wordclass.engine.architecture import Layout
-from wordclass.engine.model import FORMAT_VERSION, Model
-from wordclass.engine.sure import SURE_PART
-from wordclass.results.columns import LABEL_COLUMNS
-from wordclass.results.parts import Part
-from wordclass.results.views import Sentence
+from wordclass.core.columns import LABEL_COLUMNS
+from wordclass.core.views import Sentence
+from wordclass.models import scheme
+from wordclass.models.architecture import Layout
+from wordclass.models.file import FORMAT_VERSION, Model
+from wordclass.models.parts import Part
+from wordclass.pipeline.corrections import CORRECTIONS_PART, LABEL
 from wordclass.tagger import Tagger
-from wordclass.tagging.corrections import CORRECTIONS_PART, LABEL
+from wordclass.tagging.sure import SURE_PART
 from wordclass.training import adapting, checkpoints, correcting, export, overlap
 from wordclass.training.examples import Examples, Gold, Sampler, Soft, Taught, bounds_of
 from wordclass.training.hardware import isolated
@@ -233,7 +233,7 @@ class Run:
         steps = export.steps_of(network, vocabulary, loop.sampler, narrow)
         description = {
             "format": FORMAT_VERSION,
-            "features": features.SCHEME,
+            "features": scheme.SCHEME,
             "architecture": self.settings.architecture(),
             "labels": labels,
             "tokenizer": self.tokenizer,

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclass.results.columns import LABEL_COLUMNS, Label
-from wordclass.results.views import Sentence
+from wordclass.core.columns import LABEL_COLUMNS, Label
+from wordclass.core.views import Sentence
 
 
 def tags_of(sentence: Sentence, columns: Sequence[str]) -> Iterator[Label]:

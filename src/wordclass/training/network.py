@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from wordclass.engine.architecture import Layout
+from wordclass.models.architecture import Layout
 from wordclass.training import units
 from wordclass.training.examples import Minibatch
 from wordclass.training.settings import Settings

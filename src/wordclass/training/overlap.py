@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordclass.engine.model import Model
-from wordclass.results.parts import Part
-from wordclass.results.views import Sentence
-from wordclass.text.learnt.letters import folded
+from wordclass.core.views import Sentence
+from wordclass.models.file import Model
+from wordclass.models.parts import Part
+from wordclass.splitting.learnt.letters import folded
 from wordclass.training.corpus import hold_out
 
 _FEW = 0.05  # of the words. "Thank you." is in every part of a treebank, as it is in new text

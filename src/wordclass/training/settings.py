@@ -8,10 +8,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from wordclass.engine.architecture import Architecture, setting
-from wordclass.engine.model import Model
 from wordclass.errors import Error, InputError
-from wordclass.plumbing.files import PathLike, reading
+from wordclass.files.access import PathLike, reading
+from wordclass.models.architecture import Architecture, setting
+from wordclass.models.file import Model
 
 LOSSES = ("cross-entropy", "hinge", "squared-hinge", "sentence")
 OPTIMIZERS = ("adamw", "muon", "sgd")

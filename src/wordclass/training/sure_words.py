@@ -8,14 +8,14 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclass.engine.model import Model
-from wordclass.engine.sure import SURE_PART, part_of
-from wordclass.plumbing.scheduling import batches
-from wordclass.results.batch import Batch
-from wordclass.results.views import Sentence
-from wordclass.tagging.pipeline import BATCH_WORDS
-from wordclass.tagging.predictor import ModelPredictor
-from wordclass.text.lexicon import Lexicon
+from wordclass.core.batch import Batch
+from wordclass.core.threads import batches
+from wordclass.core.views import Sentence
+from wordclass.models.file import Model
+from wordclass.pipeline.predictor import ModelPredictor
+from wordclass.pipeline.stages import BATCH_WORDS
+from wordclass.splitting.lexicon import Lexicon
+from wordclass.tagging.sure import SURE_PART, part_of
 from wordclass.training.labels import LabelSet
 from wordclass.training.privacy import is_public
 from wordclass.training.vocabulary import Forms

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from wordclass.formats import read, read_pieces
 from wordclass.formats.catalogue import RAW
-from wordclass.tagging.pipeline import Pipeline
-from wordclass.text import Tokenizer
+from wordclass.pipeline.stages import Pipeline
+from wordclass.splitting import Tokenizer
 
 _LONGEST_LINE = 1_000_000  # characters
 

@@ -10,10 +10,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from wordclass.engine import decoding
+from wordclass.core.columns import LABEL_COLUMNS
+from wordclass.core.views import Sentence
 from wordclass.errors import InputError
-from wordclass.results.columns import LABEL_COLUMNS
-from wordclass.results.views import Sentence
+from wordclass.tagging import decoding
 from wordclass.training import losses
 from wordclass.training.examples import Examples, Gold, Minibatch, Sampler, bounds_of
 from wordclass.training.labels import LabelSet

@@ -9,12 +9,11 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclass.engine import features
-from wordclass.engine.model import Model
 from wordclass.errors import InputError
+from wordclass.files.access import PathLike, as_path, reading
 from wordclass.formats.streams import Input, writing
-from wordclass.models import is_name
-from wordclass.plumbing.files import PathLike, as_path, reading
+from wordclass.models import is_name, scheme
+from wordclass.models.file import Model
 from wordclass.tagger import Tagger, model_of
 from wordclass.training.vocabulary import extract_all
 
@@ -34,7 +33,7 @@ class Vectors:
     @classmethod
     def of(cls, words: list[str], values: NDArray[np.floating]) -> Vectors:
         """The first of the words that share a row gives it. The scale becomes about 1/2."""
-        keys = np.append(np.uint64(0), extract_all(words).keys[:, features.WORD])
+        keys = np.append(np.uint64(0), extract_all(words).keys[:, scheme.WORD])
         keys, first = np.unique(keys, return_index=True)
         kept = values[first[1:] - 1].astype(np.float32)
         kept /= 2 * max(float(np.sqrt(np.square(kept, dtype=np.float64).mean())), 1e-30)

@@ -10,8 +10,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclass.engine import features
-from wordclass.engine.architecture import Layout
+from wordclass.models import scheme
+from wordclass.models.architecture import Layout
 from wordclass.training.privacy import is_public
 
 _MOST_ENTRIES = 2**25  # in a table; past that, the rarest features go
@@ -42,9 +42,9 @@ class Forms:
         )
 
 
-def extract_all(words: list[str]) -> features.Features:
-    parts = [features.extract(words[i : i + _AT_ONCE]) for i in range(0, len(words), _AT_ONCE)]
-    return features.Features(*map(np.concatenate, zip(*parts, strict=True)))
+def extract_all(words: list[str]) -> scheme.Features:
+    parts = [scheme.extract(words[i : i + _AT_ONCE]) for i in range(0, len(words), _AT_ONCE)]
+    return scheme.Features(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 @dataclass
@@ -74,7 +74,7 @@ class Vocabulary:
             known = inherited.get(name, np.zeros(1, np.uint64))
             if name != "vectors":
                 known = np.union1d(known, self._frequent(keys, min_count, _MOST_ENTRIES // size))
-            rows = features.rows_of(known, keys).astype(np.int32)
+            rows = scheme.rows_of(known, keys).astype(np.int32)
             seen = np.bincount(rows.ravel(), counts.repeat(rows.shape[1]), len(known))
             if name != "vectors" and name in inherited:
                 seen[np.isin(known, inherited[name])] += _INHERITED_COUNT

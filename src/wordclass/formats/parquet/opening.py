@@ -15,10 +15,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from wordclass.errors import Error, InputError
+from wordclass.files import access
 from wordclass.formats.catalogue import extension_of
 from wordclass.formats.parquet import spark
 from wordclass.formats.streams import STANDARD, Input
-from wordclass.plumbing import files
 
 _BYTES_AT_ONCE = 4 << 20
 _MOST_ROWS_AT_ONCE = 16_384
@@ -103,7 +103,7 @@ class Table:
 
 @contextmanager
 def opened(source: Input) -> Iterator[Table]:
-    with files.reading(source.path) as path, ExitStack() as stack:
+    with access.reading(source.path) as path, ExitStack() as stack:
         if str(path) != STANDARD and path.is_file() and path.suffix.lower() == extension_of(path):
             raw: IO[bytes] = stack.enter_context(path.open("rb"))
         else:  # a file is read from its end, which a pipe or a decompressor cannot give

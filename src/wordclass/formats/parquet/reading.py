@@ -9,6 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from wordclass.core.views import Sentence
 from wordclass.errors import InputError
 from wordclass.formats.columns import COLUMN_ROLES, TAG_ROLES, whole_text
 from wordclass.formats.items import Heading, Record, Text, as_text
@@ -17,7 +18,6 @@ from wordclass.formats.options import Reading
 from wordclass.formats.parquet.opening import Rows, Table, opened
 from wordclass.formats.roles import find, may_be_texts, named_roles, with_tags_told_apart
 from wordclass.formats.streams import LONGEST_SENTENCE, Input
-from wordclass.results.views import Sentence
 
 _PREVIEW_ROWS = 200
 

@@ -10,6 +10,10 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from wordclass.core.columns import COLUMNS
+from wordclass.core.storage import tabulated
+from wordclass.core.tagsets import DERIVED
+from wordclass.core.views import Sentence
 from wordclass.errors import InputError
 from wordclass.formats.items import Heading, Item, Record, as_text, flattened
 from wordclass.formats.notes import notes_of
@@ -19,10 +23,6 @@ from wordclass.formats.parquet.reading import Row, Stored
 from wordclass.formats.roles import confidence_name
 from wordclass.formats.values import Number
 from wordclass.formats.writer import Writer
-from wordclass.results.columns import COLUMNS
-from wordclass.results.storage import tabulated
-from wordclass.results.tagsets import DERIVED
-from wordclass.results.views import Sentence
 
 GROUP_SIZE = 500_000  # words and rows, unless the input's own row group ends first
 _SIZE_AT_ONCE = 30_000  # that are held as Python's objects

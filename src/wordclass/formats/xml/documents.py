@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from wordclass.formats.xml.vocabulary import Element
-from wordclass.text.chunks import NOT_INK
+from wordclass.splitting.chunks import NOT_INK
 
 
 class Documents:

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from wordclass.core.spans import Spans
 from wordclass.formats.spelling import unescaped
 from wordclass.formats.xml.stretches import Inline, Stretch
 from wordclass.formats.xml.vocabulary import WORDS
-from wordclass.results.spans import Spans
-from wordclass.text.chunks import NOT_INK
+from wordclass.splitting.chunks import NOT_INK
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

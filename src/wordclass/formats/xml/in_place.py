@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wordclass.core.columns import Coded
+from wordclass.core.strings import as_array
 from wordclass.formats.spelling import attribute, attributes, is_punctuation
 from wordclass.formats.xml.given import units_of
 from wordclass.formats.xml.reading import Marked
 from wordclass.formats.xml.vocabulary import ATTRIBUTE, NAME
 from wordclass.formats.xml.weaving import Edits, Loom, outermost, woven
-from wordclass.plumbing.strings import as_array
-from wordclass.results.columns import Coded
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -8,6 +8,9 @@ from functools import partial
 from itertools import islice
 from operator import attrgetter
 
+from wordclass.core.batch import Batch
+from wordclass.core.storage import hand_down, set_document
+from wordclass.core.views import Sentence
 from wordclass.formats.items import Item, Passage
 from wordclass.formats.notes import annotate, notes_of, sentence_of
 from wordclass.formats.options import Reading
@@ -16,12 +19,9 @@ from wordclass.formats.streams import Input
 from wordclass.formats.tags import are_universal
 from wordclass.formats.xml.given import Given, overruled
 from wordclass.formats.xml.stretches import Stretch, stretches_of
-from wordclass.results.batch import Batch
-from wordclass.results.storage import hand_down, set_document
-from wordclass.results.views import Sentence
-from wordclass.tagging.pipeline import Pipeline
-from wordclass.text.chunks import NOT_INK
-from wordclass.text.pieces import Piece
+from wordclass.pipeline.stages import Pipeline
+from wordclass.splitting.chunks import NOT_INK
+from wordclass.splitting.pieces import Piece
 
 ATTRIBUTES = {"lemma": "lemma", "pos": "tag", "msd": "feats"}  # TEI's name for each column
 

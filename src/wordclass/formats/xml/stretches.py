@@ -23,8 +23,8 @@ from wordclass.formats.xml.vocabulary import (
     WORDS,
     Element,
 )
-from wordclass.text.chunks import LINE_BREAKS
-from wordclass.text.pieces import PIECE_CHARACTERS
+from wordclass.splitting.chunks import LINE_BREAKS
+from wordclass.splitting.pieces import PIECE_CHARACTERS
 
 LONGEST_PARAGRAPH = 1_000_000  # characters of mark-up; a longer one is cut at any space
 

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from wordclass.core.spans import Spacing
+from wordclass.core.storage import spacing_of, views_of
+from wordclass.core.views import Sentence
 from wordclass.errors import InputError
 from wordclass.formats.items import Item, flattened
 from wordclass.formats.notes import notes_of, opens_paragraph
@@ -12,9 +15,6 @@ from wordclass.formats.writer import Writer
 from wordclass.formats.xml.in_place import tagged_markup
 from wordclass.formats.xml.reading import Annotated, Marked
 from wordclass.formats.xml.vocabulary import TEI
-from wordclass.results.spans import Spacing
-from wordclass.results.storage import spacing_of, views_of
-from wordclass.results.views import Sentence
 
 _HEAD = f"""\
 <?xml version="1.0" encoding="UTF-8"?>

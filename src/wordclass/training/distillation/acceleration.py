@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from wordclass import native
-from wordclass.engine.model import LARGEST_WEIGHT, quantised
+from wordclass.models.file import LARGEST_WEIGHT, quantised
 from wordclass.training.distillation.teacher import Teacher, Window
 from wordclass.training.hardware import has_fast_bfloat16, has_matrix_unit
 
@@ -19,7 +19,7 @@ class _IntegerLinear(nn.Module):
     """
 
     def __init__(self, layer: nn.Linear, peaks: Tensor, engine: str) -> None:
-        from wordclass.engine.compiled import Layer
+        from wordclass.tagging.compiled import Layer
 
         super().__init__()
         moved = (peaks.clamp_min(1e-3) / layer.weight.abs().amax(0).clamp_min(1e-3)).sqrt()

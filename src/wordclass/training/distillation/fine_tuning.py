@@ -16,7 +16,7 @@ from wordclass.training.hardware import has_fast_bfloat16
 from wordclass.training.progress import progress_bar
 
 if TYPE_CHECKING:
-    from wordclass.results.views import Sentence
+    from wordclass.core.views import Sentence
     from wordclass.training.labels import LabelSet
 
 _LEARNING_RATE = 1e-4

@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wordclass.engine.model import Model
+from wordclass.core.spans import LEARNT
 from wordclass.errors import InputError
+from wordclass.files.access import as_path
 from wordclass.formats import read
 from wordclass.formats.catalogue import RAW
-from wordclass.plumbing.files import as_path
-from wordclass.results.spans import LEARNT
+from wordclass.models.file import Model
 from wordclass.tagger import Tagger, model_of
 from wordclass.training.card import command_line, descended_from
 from wordclass.training.checks import check_seed, require

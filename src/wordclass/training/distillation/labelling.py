@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from safetensors.numpy import load_file, save
 
-from wordclass.plumbing.files import replacing
-from wordclass.plumbing.scheduling import in_order
+from wordclass.core.threads import in_order
+from wordclass.files.access import replacing
 from wordclass.training.distillation.teacher import Teacher, Window, batches_by_length, tokens_of
 from wordclass.training.examples import Taught
 from wordclass.training.hardware import limited_threads

@@ -14,11 +14,11 @@ from typing import Any
 
 import torch
 
+from wordclass.core.views import Sentence
 from wordclass.errors import InputError
-from wordclass.plumbing.files import replacing
-from wordclass.results.views import Sentence
+from wordclass.files.access import replacing
+from wordclass.splitting import Tokenizer
 from wordclass.tagger import Tagger, load
-from wordclass.text import Tokenizer
 from wordclass.training.distillation import sampling, workspace
 from wordclass.training.distillation.acceleration import accelerate
 from wordclass.training.distillation.embedding import word_vectors

@@ -11,8 +11,8 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wordclass.plumbing.files import replacing
-from wordclass.results.storage import confidences_of
+from wordclass.core.storage import confidences_of
+from wordclass.files.access import replacing
 
 if TYPE_CHECKING:
     from wordclass.tagger import Tagger

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from wordclass.core.columns import LABEL_COLUMNS
+from wordclass.core.views import Sentence
 from wordclass.errors import FileAccessError, InputError
-from wordclass.plumbing.files import PathLike, as_path, check_writable, reading, replacing
-from wordclass.results.columns import LABEL_COLUMNS
-from wordclass.results.views import Sentence
+from wordclass.files.access import PathLike, as_path, check_writable, reading, replacing
 from wordclass.training.splitting.splitter import CHOICES
 
 _RECORD = "distill.json"

@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from wordclass.annotating.lemmatiser import LONGEST_WORD, plain
+from wordclass.core.columns import Label, tag_spellings
 from wordclass.errors import InputError
+from wordclass.files.access import PathLike
 from wordclass.formats.notes import NO_VALUE
 from wordclass.formats.streams import Input, excerpt, previewed
-from wordclass.morphology.guessing import LONGEST_WORD, plain
-from wordclass.plumbing.files import PathLike
-from wordclass.results.columns import Label, tag_spellings
 
 MOST_ENTRIES = 3_000_000
 _SEPARATORS = "\t,;| "

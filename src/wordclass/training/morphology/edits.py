@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import product
 
-from wordclass.morphology.guessing import KNOWN, KNOWN_FOR_TAG, LONGEST_ENDING, NAT, Edit
+from wordclass.annotating.lemmatiser import KNOWN, KNOWN_FOR_TAG, LONGEST_ENDING, NAT, Edit
 
 _MOST_GUESSES = 10
 _ONE_OFF = 0.2  # the weight of an edit that only one word has: it is irregular, or a typing error

@@ -1,4 +1,4 @@
-"""Builds the part "lemmas": what morphology/guessing.py looks up.
+"""Builds the part "lemmas": what annotating/lemmatiser.py looks up.
 
 A model lacks the rare words that its table was built from, so adapting writes over that table.
 """
@@ -14,10 +14,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclass.engine.model import Arrays
-from wordclass.errors import InputError
-from wordclass.morphology.features import Tags, nearest
-from wordclass.morphology.guessing import (
+from wordclass.annotating.features import Tags, nearest
+from wordclass.annotating.lemmas import Lemmas, learnt_tags
+from wordclass.annotating.lemmatiser import (
     LONGEST_ENDING,
     UNKNOWN,
     VALUE_BITS,
@@ -29,10 +28,11 @@ from wordclass.morphology.guessing import (
     seed,
     seeds_of,
 )
-from wordclass.morphology.lemmas import Lemmas, learnt_tags
-from wordclass.morphology.sealing import sealed
-from wordclass.plumbing.strings import code_points
-from wordclass.results.parts import Part
+from wordclass.annotating.sealing import sealed
+from wordclass.core.strings import code_points
+from wordclass.errors import InputError
+from wordclass.models.file import Arrays
+from wordclass.models.parts import Part
 from wordclass.training.morphology.edits import Guesses, edit_between, endings
 from wordclass.training.morphology.sources import Pair, Sources, commonest
 from wordclass.training.privacy import is_public

@@ -1,4 +1,4 @@
-"""The features' network in PyTorch: what morphology/scanning.py computes, in floating point."""
+"""The features' network in PyTorch: what annotating/recurrence.py computes, in floating point."""
 
 from __future__ import annotations
 
@@ -12,15 +12,15 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from wordclass.engine.model import LARGEST_WEIGHT, Arrays, quantised
-from wordclass.morphology import scanning
-from wordclass.morphology.features import Analysis
-from wordclass.results.parts import Part
+from wordclass.annotating import recurrence
+from wordclass.annotating.features import Analysis
+from wordclass.models.file import LARGEST_WEIGHT, Arrays, quantised
+from wordclass.models.parts import Part
 from wordclass.training import units
 
 SIZE, UNITS = 64, 64  # of an embedding, and of the hidden layer
 _DROPOUT, _HIDDEN_DROPOUT = 0.25, 0.1
-_LARGEST = scanning.LARGEST_ENTRY / scanning.ONE
+_LARGEST = recurrence.LARGEST_ENTRY / recurrence.ONE
 _NEWCOMER_HANDICAP = 3.0  # a new analysis starts this far behind the one that it copies
 
 Steps = list[tuple[slice, slice]]  # the words at one distance, and those that follow them
@@ -80,7 +80,7 @@ class Network(nn.Module):
         super().__init__()
         self._marks = _attributes(analyses)
         self.table = nn.Parameter(torch.zeros(keys, size))
-        self.rows = nn.Linear(size, scanning.BLOCKS * hidden)
+        self.rows = nn.Linear(size, recurrence.BLOCKS * hidden)
         self.output = nn.Linear(hidden, len(analyses))
         self.attributes = nn.Linear(hidden, self._marks.shape[1])
         with torch.no_grad():
@@ -90,7 +90,7 @@ class Network(nn.Module):
 
     @staticmethod
     def _gates(parameter: Tensor) -> Tensor:
-        return parameter.view(scanning.BLOCKS, -1)[2::2]
+        return parameter.view(recurrence.BLOCKS, -1)[2::2]
 
     def _drop(self, x: Tensor, share: float) -> Tensor:
         return x * torch.rand_like(x).ge_(share).div_(1 - share) if self.training else x
@@ -113,7 +113,7 @@ class Network(nn.Module):
             return lines.index_select(0, torch.from_numpy(places.ravel())).view(*places.shape, -1)
 
         x = self._drop(units.bag(self.table, rows, skip_unknown=True), _DROPOUT)
-        own, *blocks = self.rows(x).clamp(-_LARGEST, _LARGEST).chunk(scanning.BLOCKS, 1)
+        own, *blocks = self.rows(x).clamp(-_LARGEST, _LARGEST).chunk(recurrence.BLOCKS, 1)
         values, gates = torch.stack(blocks[::2], 1), torch.stack(blocks[1::2], 1).clamp(0, 1)
         words, steps = _by_distance(lengths)
         sides = 2 * pairs[words] + np.arange(2)
@@ -136,7 +136,7 @@ class Network(nn.Module):
         self.rows.bias.copy_(torch.tensor(part.arrays["rows.bias"]))
         step = float(part.array("output.step", np.float32, 1)[0])
         weights = torch.tensor(part.arrays["output.weights"]) * step
-        bias = torch.tensor(part.arrays["output.bias"]) * step / scanning.ONE
+        bias = torch.tensor(part.arrays["output.bias"]) * step / recurrence.ONE
         closest = torch.cdist(self._marks, self._marks[: len(bias)]).argmin(1)
         closest[: len(bias)] = torch.arange(len(bias))
         self.output.weight.copy_(weights[closest])
@@ -153,8 +153,10 @@ class Network(nn.Module):
         layer = quantised(self.rows.weight.numpy(), LARGEST_WEIGHT)
         arrays["rows.weights"], arrays["rows.scales"] = layer
         weights, bias = (own.numpy() for own in self._output())
-        step = max(float(np.abs(weights).max()), 1e-3) / scanning.LARGEST_WEIGHT
-        bias = (bias * scanning.ONE / step).clip(-scanning.LARGEST_BIAS, scanning.LARGEST_BIAS)
+        step = max(float(np.abs(weights).max()), 1e-3) / recurrence.LARGEST_WEIGHT
+        bias = (bias * recurrence.ONE / step).clip(
+            -recurrence.LARGEST_BIAS, recurrence.LARGEST_BIAS
+        )
         return arrays | {
             "output.weights": np.rint(weights / step).astype(np.int16),
             "output.bias": np.rint(bias).astype(np.int32),

@@ -12,10 +12,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclass.engine.model import MOST_BYTES
-from wordclass.morphology.features import Tags
-from wordclass.morphology.guessing import LONGEST_WORD, plain
-from wordclass.results.parts import Part, damaged
+from wordclass.annotating.features import Tags
+from wordclass.annotating.lemmatiser import LONGEST_WORD, plain
+from wordclass.models.file import MOST_BYTES
+from wordclass.models.parts import Part, damaged
 from wordclass.training.morphology.dictionary import Entry
 from wordclass.training.privacy import LEAST_USES, is_public
 

@@ -8,20 +8,20 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from wordclass.engine.model import PART_OF_COLUMN, Model
-from wordclass.morphology.features import Analysis, Choices, Tags, as_learnt
-from wordclass.morphology.guessing import plain
-from wordclass.morphology.lemmas import learnt_tags
-from wordclass.results.columns import COLUMNS
-from wordclass.results.parts import Part
-from wordclass.results.views import Sentence
+from wordclass.annotating.features import Analysis, Choices, Tags, as_learnt
+from wordclass.annotating.lemmas import learnt_tags
+from wordclass.annotating.lemmatiser import plain
+from wordclass.core.columns import COLUMNS
+from wordclass.core.views import Sentence
+from wordclass.models.file import PART_OF_COLUMN, Model
+from wordclass.models.parts import Part
 from wordclass.tagger import Tagger
 from wordclass.training.corpus import Tagged, mark_featureless
 from wordclass.training.correcting import HANDFUL, remembering
 from wordclass.training.labels import agrees, tags_of
 from wordclass.training.loop import described
+from wordclass.training.morphology.analyses import Word, learn_features
 from wordclass.training.morphology.dictionary import Entry
-from wordclass.training.morphology.features import Word, learn_features
 from wordclass.training.morphology.lemmas import learn_lemmas
 from wordclass.training.morphology.sources import Pair, Sources
 from wordclass.training.overlap import Learnt

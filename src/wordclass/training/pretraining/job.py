@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from wordclass.errors import InputError
 from wordclass.formats.catalogue import input_format
-from wordclass.text import Tokenizer
+from wordclass.splitting import Tokenizer
 from wordclass.training.checks import check_seed, require
 from wordclass.training.pretraining.counting import vectors_by_counting
 from wordclass.training.pretraining.spool import Spool

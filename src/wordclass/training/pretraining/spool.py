@@ -9,8 +9,8 @@ from typing import IO, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclass.engine import features
-from wordclass.plumbing.scheduling import batches
+from wordclass.core.threads import batches
+from wordclass.models import scheme
 from wordclass.training.privacy import is_public
 from wordclass.training.vocabulary import Forms, extract_all
 
@@ -58,7 +58,7 @@ class _Counter:
         numbers = self._forms.number(sentences)
         keys, counts, capitals, spellings = self.tally
         if new := self._forms.words()[len(keys) :]:
-            keys = np.append(keys, extract_all(new).keys[:, features.WORD])
+            keys = np.append(keys, extract_all(new).keys[:, scheme.WORD])
             spellings += [re.sub(r"\d+", "0", word[:_LONGEST_SPELLING].lower()) for word in new]
             self.characters += sum(map(len, new))
         counts = np.pad(counts, (0, len(new))) + np.bincount(numbers, minlength=len(keys))
@@ -99,7 +99,7 @@ class Spool:
         """[words, 2 × REACH + 1]: the numbers around each kept word among `count` places."""
         self._file.seek(start * _KEY_BYTES)
         keys = np.frombuffer(self._file.read((count + 2 * REACH) * _KEY_BYTES), np.uint64)
-        rows = features.rows_of(self._keys, keys)
+        rows = scheme.rows_of(self._keys, keys)
         numbers = np.where(self._keys[rows] == keys, self._numbers[rows], UNKNOWN)
         windows = np.lib.stride_tricks.sliding_window_view(numbers, 2 * REACH + 1)
         return windows[windows[:, REACH] >= FIRST_WORD]

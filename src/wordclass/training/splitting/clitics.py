@@ -8,8 +8,8 @@ from functools import partial
 
 import numpy as np
 
-from wordclass.results.parts import Part
-from wordclass.text.learnt.clitics import FACTS, Inventory, as_rows, unstressed
+from wordclass.models.parts import Part
+from wordclass.splitting.learnt.clitics import FACTS, Inventory, as_rows, unstressed
 from wordclass.training.splitting.regression import learn_linear
 
 _TEMPLATES = """

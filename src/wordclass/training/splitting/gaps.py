@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from wordclass.text.learnt.dictionary import Dictionary, hashes_by_length
-from wordclass.text.learnt.gaps import ASK, CUT, FACTS, JOIN, facts_of, pairs_of
-from wordclass.text.learnt.letters import KINDS, Units
+from wordclass.splitting.learnt.boundaries import ASK, CUT, FACTS, JOIN, facts_of, pairs_of
+from wordclass.splitting.learnt.dictionary import Dictionary, hashes_by_length
+from wordclass.splitting.learnt.letters import KINDS, Units
 from wordclass.training.splitting.regression import learn_linear
 
 if TYPE_CHECKING:

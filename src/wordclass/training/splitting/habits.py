@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wordclass.core.strings import Index, code_points
 from wordclass.formats.surface import surface_tokens
-from wordclass.plumbing.strings import Index, code_points
-from wordclass.text.chunks import find_chunks
-from wordclass.text.ends import signs as s
-from wordclass.text.ends.gaps import Words
-from wordclass.text.ends.judge import Readings
+from wordclass.splitting.chunks import find_chunks
+from wordclass.splitting.ends import signs as s
+from wordclass.splitting.ends.contexts import Words
+from wordclass.splitting.ends.judge import Readings
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from wordclass.results.views import Sentence
+    from wordclass.core.views import Sentence
 
 MOST_WORDS = 50_000
 _FEWEST = 3  # uses of a word that is kept

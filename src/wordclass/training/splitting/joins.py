@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from wordclass.plumbing.strings import code_points
-from wordclass.results.parts import Part
-from wordclass.text.chunks import find_chunks
-from wordclass.text.learnt.gaps import CUT
-from wordclass.text.learnt.letters import KINDS
-from wordclass.text.words import NO_VOCABULARY, Row
+from wordclass.core.strings import code_points
+from wordclass.models.parts import Part
+from wordclass.splitting.chunks import find_chunks
+from wordclass.splitting.learnt.boundaries import CUT
+from wordclass.splitting.learnt.letters import KINDS
+from wordclass.splitting.words import NO_VOCABULARY, Row
 from wordclass.training.splitting.gaps import Gold, learn_gaps
 from wordclass.training.splitting.written import Written
 

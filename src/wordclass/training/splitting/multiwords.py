@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wordclass.results.parts import Part
-from wordclass.text.learnt.letters import folded, key_of
-from wordclass.text.learnt.multiwords import FACTS, Guesser, vocabulary_in
-from wordclass.text.learnt.sealed import sealed
-from wordclass.text.learnt.stored import nested
-from wordclass.text.words import Row
+from wordclass.models.parts import Part
+from wordclass.splitting.learnt.letters import folded, key_of
+from wordclass.splitting.learnt.multiwords import FACTS, Guesser, vocabulary_in
+from wordclass.splitting.learnt.sealed import sealed
+from wordclass.splitting.learnt.stored import nested
+from wordclass.splitting.words import Row
 from wordclass.training.splitting.clitics import learn_clitics
 from wordclass.training.splitting.regression import learn_linear
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from wordclass.results.views import Sentence
+    from wordclass.core.views import Sentence
     from wordclass.training.splitting.written import Written
 
 _TEMPLATES = """

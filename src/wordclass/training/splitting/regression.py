@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wordclass.text.learnt.linear import TERMS, Templates
+from wordclass.splitting.learnt.linear import TERMS, Templates
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -9,24 +9,24 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wordclass.plumbing.strings import code_points
-from wordclass.results.parts import Part
-from wordclass.text.chunks import find_chunks
-from wordclass.text.ends import signs
-from wordclass.text.ends.gaps import SLOTS, Passage, Words, slot, walk
-from wordclass.text.ends.judge import TERMS, Classifier, Readings, SentenceEnds, Verdicts
-from wordclass.text.ends.run_ons import cut_run_ons
-from wordclass.text.ends.verdicts import ENDS, JOINS, VERDICTS
-from wordclass.text.sentences import ENDS_BY_RULE, Closing
-from wordclass.text.shapes import ShapeCache
+from wordclass.core.strings import code_points
+from wordclass.models.parts import Part
+from wordclass.splitting.chunks import find_chunks
+from wordclass.splitting.ends import signs
+from wordclass.splitting.ends.contexts import SLOTS, Passage, Words, slot, walk
+from wordclass.splitting.ends.judge import TERMS, Classifier, Readings, SentenceEnds, Verdicts
+from wordclass.splitting.ends.run_ons import cut_run_ons
+from wordclass.splitting.ends.verdicts import ENDS, JOINS, VERDICTS
+from wordclass.splitting.sentences import ENDS_BY_RULE, Closing
+from wordclass.splitting.shapes import ShapeCache
 from wordclass.training.splitting.habits import learn_words
 from wordclass.training.splitting.lbfgs import fit_logistic
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from wordclass.results.views import Sentence
-    from wordclass.text.rules import Rules
+    from wordclass.core.views import Sentence
+    from wordclass.splitting.rules import Rules
     from wordclass.training.splitting.written import Written
 
 # A feature joins the traits that "+" parts. The first also carries the rules' own opinion.

@@ -13,7 +13,7 @@ from unicodedata import category
 
 from wordclass.formats.penn import BRACKETS
 from wordclass.formats.surface import SurfaceToken
-from wordclass.text.learnt.letters import Kind, folded, kind_of
+from wordclass.splitting.learnt.letters import Kind, folded, kind_of
 
 _RESPELT = BRACKETS | {"``": "“", "''": "”"}
 _UNSPACED = (Kind.HAN, Kind.NUMERAL, Kind.HIRAGANA, Kind.KATAKANA, Kind.UNSPACED)

@@ -6,11 +6,11 @@ import warnings
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from wordclass.core.spans import LEARNT, TOKENIZERS
 from wordclass.errors import InputError
-from wordclass.results.parts import Part
-from wordclass.results.spans import LEARNT, TOKENIZERS
-from wordclass.text.learnt.stored import nested
-from wordclass.text.tokenizer import rules_named
+from wordclass.models.parts import Part
+from wordclass.splitting.learnt.stored import nested
+from wordclass.splitting.tokenizer import rules_named
 from wordclass.training.splitting.joins import learn_joins
 from wordclass.training.splitting.multiwords import learn_multiwords
 from wordclass.training.splitting.sentence_ends import learn_sentence_ends
@@ -18,8 +18,8 @@ from wordclass.training.splitting.tokens import learn_tokens
 from wordclass.training.splitting.written import written
 
 if TYPE_CHECKING:
-    from wordclass.engine.model import Model
-    from wordclass.results.views import Sentence
+    from wordclass.core.views import Sentence
+    from wordclass.models.file import Model
     from wordclass.training.corpus import Tagged
 
 CHOICES = (LEARNT, *TOKENIZERS)

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wordclass.plumbing.strings import code_points
-from wordclass.results.parts import Part
-from wordclass.text.chunks import find_chunks
-from wordclass.text.learnt.gaps import CUT, JOIN
-from wordclass.text.learnt.letters import KINDS, LETTERS, Kind, Letters, folded
-from wordclass.text.learnt.linear import MARGIN
-from wordclass.text.learnt.tokens import sentence_cuts, whole_ranges
+from wordclass.core.strings import code_points
+from wordclass.models.parts import Part
+from wordclass.splitting.chunks import find_chunks
+from wordclass.splitting.learnt.boundaries import CUT, JOIN
+from wordclass.splitting.learnt.letters import KINDS, LETTERS, Kind, Letters, folded
+from wordclass.splitting.learnt.linear import MARGIN
+from wordclass.splitting.learnt.tokens import sentence_cuts, whole_ranges
 from wordclass.training.splitting.gaps import Gold, learn_gaps
 
 if TYPE_CHECKING:

@@ -21,7 +21,7 @@ from wordclass.training.splitting.spacing import guessed
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from wordclass.results.views import Sentence
+    from wordclass.core.views import Sentence
 
 
 class Written(NamedTuple):

@@ -1,0 +1,85 @@
+"""A model's features and lemmas. Each is checked and set up when it is first read."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wordclass.core.columns import Coded, tag_spellings
+from wordclass.core.spans import Spellings
+from wordclass.core.strings import Buffer
+from wordclass.errors import LexiconError
+from wordclass.models.file import PART_OF_COLUMN, Model
+from wordclass.models.parts import Part
+
+if TYPE_CHECKING:
+    from wordclass.annotating.features import Features
+    from wordclass.annotating.lemmas import Lemmas, Listed
+
+
+class Analyser:
+    def __init__(self, model: Model, engine: str, listed: Listed) -> None:
+        # Nothing here refers back to self, so a dropped tagger frees its caches at once.
+        self._features = cache(partial(_features, model, engine))
+        features = self._features if PART_OF_COLUMN["feats"] in model.parts else None
+        self._lemmas = cache(partial(_lemmas, model, _checked(listed, model), features))
+
+    def column(
+        self, name: str, spellings: Spellings, labels: bytes, bounds: Buffer, feats: Coded | None
+    ) -> Coded:
+        """`feats` is that column, if it has been worked out: a few lemmas hang on it."""
+        from wordclass.annotating.pairs import Labelled
+
+        words = Labelled(
+            spellings.codes,
+            np.frombuffer(spellings.starts, np.int64),
+            np.frombuffer(spellings.ends, np.int64),
+            np.frombuffer(labels, np.uint16),
+            np.frombuffer(bounds, np.int64),
+        )
+        if name == "lemma":
+            return self._lemmas().lemmatise(words, feats and feats.numbers)
+        return Coded(self._features().table, self._features().analyse(words))
+
+
+def _part(model: Model, column: str) -> Part:
+    part = model.part(PART_OF_COLUMN[column])
+    assert part
+    return part
+
+
+def _features(model: Model, engine: str) -> Features:
+    from wordclass.annotating.features import Features
+
+    return Features(_part(model, "feats"), model.labels, engine)
+
+
+def _lemmas(model: Model, listed: Listed, features: Callable[[], Features] | None) -> Lemmas:
+    from wordclass.annotating.lemmas import Lemmas
+
+    return Lemmas(_part(model, "lemma"), model.labels, listed, features)
+
+
+def _checked(listed: Listed, model: Model) -> Listed:
+    """With its tags spelt as the model spells them."""
+    if not listed:
+        return listed
+    if "lemma" not in model.columns:
+        raise LexiconError(
+            f"the lexicon gives lemmas, but the model has none. It has: {', '.join(model.columns)}"
+        )
+    spelling = tag_spellings(model.labels) | {"": ""}
+    checked: dict[str, dict[str, str]] = {}
+    for word, lemmas in listed.items():
+        for tag, lemma in lemmas.items():
+            if (meant := spelling.get(tag, spelling.get(tag.upper()))) is None:
+                raise LexiconError(
+                    f"the lexicon gives {word!r} a lemma for the tag {tag!r}, which the model "
+                    f"lacks. Its tags are:{' '.join(sorted(set(spelling.values())))}. "
+                    "A word with a full stop in it needs quotes"
+                )
+            checked.setdefault(word, {})[meant] = lemma
+    return checked

@@ -1,0 +1,60 @@
+"""The features' network for each word: the twin of `analyse` in native/_morphology.c.
+
+A pair's row has five blocks: its own term, then a value and a gate for each direction. A state
+runs each way through the sentence. At each word, each of its units keeps the gate's share of what
+it held, and takes the rest from the value. So a unit can carry a subject's number past any adverbs.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wordclass import native
+from wordclass.core.strings import Buffer
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+BLOCKS = 5
+ONE = 256  # 1.0 in a row; a gate is clipped to 0 and this
+LARGEST_ENTRY = 4095  # of a row, so that the C loop needs only 16 bits
+LARGEST_WEIGHT, LARGEST_BIAS, MOST_UNITS = 511, 2**29, 256  # so that scores fit 32 bits
+
+
+def analyse(
+    rows: NDArray[np.int16],  # [pairs, BLOCKS * units]
+    groups: NDArray[np.uint32],  # [pairs]: group g may have choices[offsets[g]:offsets[g + 1]]
+    offsets: NDArray[np.uint32],  # [groups + 1]
+    choices: NDArray[np.uint16],  # numbers of analyses
+    weights: NDArray[np.int16],  # [analyses, units]
+    bias: NDArray[np.int32],  # [analyses]
+    numbers: Buffer,  # uint32 [words]: each word's pair
+    bounds: NDArray[np.int64],
+) -> bytes:
+    """Each word's uint16 analysis."""
+    pairs, units = np.frombuffer(numbers, np.uint32), weights.shape[1]
+    blocks = rows.reshape(len(rows), BLOCKS, units)
+    hidden = blocks[pairs, 0]
+    longest_first = np.argsort(-np.diff(bounds), kind="stable")
+    lengths = np.diff(bounds)[longest_first]
+    for block, firsts, step in ((1, bounds[:-1], 1), (3, bounds[1:] - 1, -1)):
+        state = np.zeros((len(lengths), units), np.int32)
+        for distance in range(lengths.max(initial=0)):
+            at = firsts[longest_first[lengths > distance]] + step * distance
+            state = state[: len(at)]
+            hidden[at] += state
+            value, gate = blocks[pairs[at], block], blocks[pairs[at], block + 1].clip(0, ONE)
+            state = value + (state - value) * gate // ONE
+    own = groups[pairs]
+    analyses = choices[offsets[own]]
+    for group in np.unique(own[np.diff(offsets)[own] > 1]).tolist():
+        at, allowed = np.flatnonzero(own == group), choices[offsets[group] : offsets[group + 1]]
+        scores = hidden[at].clip(0) @ weights[allowed].T.astype(np.float64)  # exact
+        analyses[at] = allowed[(scores + bias[allowed]).argmax(1)]
+    return analyses.tobytes()
+
+
+if not TYPE_CHECKING and (_morphology := native.extension("_morphology")):
+    analyse = _morphology.analyse

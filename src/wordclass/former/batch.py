@@ -1,1 +1,0 @@
-from wordclass.results.batch import Batch  # noqa: F401

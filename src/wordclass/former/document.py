@@ -1,2 +1,0 @@
-from wordclass.results.columns import Alternative  # noqa: F401
-from wordclass.results.views import Document, Sentence, Token  # noqa: F401

@@ -1,1 +1,0 @@
-from wordclass.tagging.explanation import Contribution, Explanation  # noqa: F401

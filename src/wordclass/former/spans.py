@@ -1,1 +1,0 @@
-from wordclass.results.spans import Spans  # noqa: F401

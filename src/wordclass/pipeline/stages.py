@@ -1,0 +1,146 @@
+"""The one way through: split, then tag. Each call is one worker's job, and shares nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from wordclass.core.batch import Batch
+from wordclass.core.storage import documents_of, hand_down, only_view, placed, views_of
+from wordclass.core.threads import gathered
+from wordclass.core.views import Document, Sentence, as_words
+from wordclass.errors import InputError
+from wordclass.splitting import Tokenizer
+from wordclass.splitting.pieces import Piece, cut
+
+if TYPE_CHECKING:
+    from wordclass.pipeline.predictor import Predictor
+
+T = TypeVar("T")
+Given = Iterable[str] | Sentence
+BATCH_WORDS = 12_000  # a larger batch's strings fall out of the processor's cache
+BATCH_CHARACTERS = 120_000
+_BETWEEN_TEXTS = "\n\n"  # ends a paragraph, so that no text affects its neighbour
+
+
+class Words:
+    """Sentences' words, copied end to end: a caller may reuse its list before they are tagged.
+
+    A list for each sentence would cost a tenth of the tagging time, in garbage collection.
+    """
+
+    __slots__ = ("bounds", "originals", "words")
+
+    def __init__(self) -> None:
+        self.words: list[str] = []
+        self.bounds = [0]
+        self.originals: dict[int, Sentence] = {}  # by number, those given as a Sentence
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def fill(self, sentences: Iterable[Iterable[str] | Sentence], wanted: float) -> int:
+        words, bounds = self.words, self.bounds
+        for given in sentences:
+            if type(given) is list:
+                words += given
+            elif isinstance(given, Sentence):
+                words += given.words
+                self.originals[len(self)] = given
+            else:
+                words += as_words(given)
+            bounds.append(count := len(words))
+            if count + len(bounds) > wanted:
+                break
+        return len(words) + len(self)
+
+
+class Pipeline:
+    """Without a predictor, it only splits."""
+
+    def __init__(
+        self,
+        tokenizer: Callable[[], Tokenizer],
+        predictor: Predictor | None = None,
+        language: str | None = None,
+    ) -> None:
+        self._make, self.predictor, self.language = tokenizer, predictor, language
+        self._tokenizer: Tokenizer | None = None
+
+    def tokenizer(self) -> Tokenizer:
+        """Made on first use, since words that come already split need none."""
+        self._tokenizer = self._tokenizer or self._make()
+        return self._tokenizer
+
+    def splitter(self) -> Pipeline:
+        return Pipeline(self.tokenizer, None, self.language)
+
+    def only(self, columns: tuple[str, ...] | None, replacing: bool = True) -> Pipeline:
+        """For one task, which needs no other columns."""
+        if not columns or not self.predictor:
+            return self
+        if lacking := [name for name in columns if name not in self.predictor.columns]:
+            held = ", ".join(self.predictor.columns)
+            raise InputError(f"the model has no {lacking[0]}. It has: {held}")
+        return Pipeline(self.tokenizer, self.predictor.only(columns, replacing), self.language)
+
+    def suited(
+        self, items: Iterable[T], text_of: Callable[[Any], str]
+    ) -> Iterable[tuple[Pipeline, Iterator[T]]]:
+        """One file's items, with the pipeline for them. Only `Multilingual` has a choice."""
+        return [(self, iter(items))]
+
+    def passage(self, piece: Piece) -> Batch:
+        spans = piece.spans or self.tokenizer().split(piece.text, piece.layout, piece.resumes)
+        batch = Batch(spans.bounds.tolist(), spans)
+        if self.predictor:
+            self.predictor.label(batch)
+        return batch
+
+    def document(self, text: str) -> Document:
+        return Document(text, list(views_of(self.passage(Piece(text)))), self.language)
+
+    def documents(self, texts: list[str], contexts: list[str] | None = None) -> list[Document]:
+        """`contexts` has what tells each text's language, if not the text itself."""
+        origins = accumulate((len(text) + len(_BETWEEN_TEXTS) for text in texts), initial=0)
+        batch = self.passage(Piece(_BETWEEN_TEXTS.join(texts)))
+        return documents_of(batch, texts, list(origins), self.language)
+
+    def stream(self, texts: Iterable[str], layout: str = "text") -> Iterator[Sentence]:
+        """The sentences of one text that comes in parts, with only a batch in memory."""
+        for piece in filter(None, cut(self.tokenizer, texts, layout)):
+            yield from placed(self.passage(piece), piece.start)
+
+    def sentence(self, words: Iterable[str] | Sentence) -> Sentence:
+        assert self.predictor
+        if type(words) is not list and isinstance(words, Sentence):
+            hand_down(words, sentence := self.sentence(words.words), self.predictor.replaces)
+            return sentence
+        own = words[:] if type(words) is list else as_words(words)
+        try:
+            self.predictor.label(batch := Batch([0, len(own)], None, own))
+        except TypeError:
+            as_words(own)  # says which word is at fault
+            raise
+        return only_view(batch)
+
+    def jobs(self, sentences: Iterable[Given]) -> Iterator[Callable[[], Iterable[Sentence]]]:
+        """Work for threads, which tags the sentences."""
+        words = gathered(sentences, BATCH_WORDS, Words, Words.fill)
+        return (partial(self.sentences, job) for job in words)
+
+    def sentences(self, job: Words) -> Iterable[Sentence]:
+        assert self.predictor
+        try:
+            self.predictor.label(batch := Batch(job.bounds, None, job.words))
+        except TypeError:  # the sentences before the faulty one are still owed
+            parts = enumerate(job.words[first:last] for first, last in pairwise(job.bounds))
+            return (self.sentence(job.originals.get(number, own)) for number, own in parts)
+        if not job.originals:  # made one by one, most are freed before the collector sees them
+            return views_of(batch)
+        sentences = list(views_of(batch))
+        for number, original in job.originals.items():
+            hand_down(original, sentences[number], self.predictor.replaces)
+        return sentences

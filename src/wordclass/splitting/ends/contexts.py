@@ -1,0 +1,155 @@
+"""Walks the gaps between chunks, and gathers what is known around each that may end a sentence.
+
+This is the definition of native/_ends.c, and what runs where that was not built. Nothing looks
+back past the start of its sentence, which is what lets a stream resume there.
+"""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from wordclass.splitting import sentences
+from wordclass.splitting.ends import signs as s
+from wordclass.splitting.ends.verdicts import ENDS, LONE, MODEST, PLACES, SHORT
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+LOOKAHEAD = 40  # chunks that a gap can see after it, to find the next item of a list
+_CLAUSE = 12  # of them, those that are searched for a verb, a stop and the paragraph's end
+
+# What a model stores of each word: its commonest tag, and in grades, how often it has a capital
+# inside a sentence, starts one, ends one, and goes on after a stop.
+HABITS = ("tag", "capital", "starts", "ends", "clipped")
+_OF_OUTLINE = ("signs", "outline", "head", "tail")
+TRAITS = (*_OF_OUTLINE, "word", "ending", "length", "opening", "closing", *HABITS)
+# A stretch has its chunks' signs together, then these. "open" is the quotes and brackets that
+# "sentence" has left open, and for "ahead", how near the paragraph's end is.
+MEASURES = ("signs", "size", "verbs", "open")
+SLOTS = len(PLACES) * len(TRAITS)  # a gap's context has each trait at each place
+
+
+def slot(place: str, trait: str) -> int:
+    names = TRAITS if trait in TRAITS else MEASURES
+    return PLACES.index(place) * len(TRAITS) + names.index(trait)
+
+
+class Words(NamedTuple):
+    """Row 0 stands for any word that is not here."""
+
+    keys: NDArray[np.uint32]  # [words], sorted
+    signs: NDArray[np.uint16]  # [words]
+    habits: NDArray[np.uint8]  # [words, HABITS]
+
+
+class Outlines(dict[bytes, int]):
+    """Numbers outlines, and works out each one's traits when it is first seen."""
+
+    def __init__(self) -> None:
+        self.traits = array("I")  # [outlines, 4]
+
+    def __missing__(self, outline: bytes) -> int:
+        self.traits.extend(s.outline_traits(outline))
+        return self.setdefault(outline, len(self))
+
+
+def read_chunks(
+    chunks: list[str], keys: NDArray[np.uint32], outlines: Outlines, fold: object
+) -> bytes:
+    """uint32 [chunks, 3]: each one's word and outline, by their rows, and its word's ending.
+
+    With no `keys`, a word's own key stands in place of its row.
+    """
+    read = [(key, outlines[outline], end) for key, outline, end in map(s.read_chunk, chunks)]
+    records = np.array(read, np.uint32).reshape(-1, 3)
+    if len(keys):
+        rows = keys.searchsorted(records[:, 0]) % len(keys)
+        records[:, 0] = np.where(keys[rows] == records[:, 0], rows, 0)
+    return records.tobytes()
+
+
+class Passage(NamedTuple):
+    """A text's chunks, with what the cache holds of them."""
+
+    codes: NDArray[np.uint32]  # [characters]
+    starts: NDArray[np.int64]  # [chunks]
+    line_breaks: NDArray[np.int64]  # [chunks + 1]
+    certain: NDArray[np.bool_]  # [chunks + 1]: a sentence starts here, whatever the words are
+    openings: NDArray[np.uint8]  # [chunks]
+    closings: NDArray[np.uint8]  # [chunks]
+    numbers: NDArray[np.int32]  # [chunks]: rows of `records`
+    records: bytearray  # as `read_chunks` gives them
+    outline_traits: array[int]
+
+
+def _traits(passage: Passage, words: Words) -> NDArray[np.int64]:
+    """[chunks + 1, TRAITS]; the last row is blank, for a place that is out of sight."""
+    records = np.frombuffer(passage.records, np.uint32).reshape(-1, 3)[passage.numbers]
+    rows, outlines, endings = records.astype(np.int64).T
+    table = np.zeros((len(rows) + 1, len(TRAITS)), np.int64)
+    own, lengths = table[:-1], endings & 15
+    own[:, :4] = np.frombuffer(passage.outline_traits, np.uint32).reshape(-1, 4)[outlines]
+    own[:, 4:9] = np.stack([rows, endings >> 4, lengths, passage.openings, passage.closings], 1)
+    own[:, 9:] = words.habits[rows]
+    own[:, 0] |= words.signs[rows].astype(np.int64) << s.WORD_SIGNS | (lengths <= 5) * s.BRIEF
+    own[:, 0] |= 1 << s.OPENINGS + own[:, 7] | 1 << s.CLOSINGS + own[:, 8]
+    starts_line = passage.line_breaks[:-1] > 0
+    indented = starts_line & np.isin(passage.codes[passage.starts - 1], (ord(" "), ord("\t")))
+    own[:, 0] |= starts_line * s.STARTS_LINE | indented * s.INDENTED
+    return table
+
+
+def _grade(size: int) -> int:
+    return size if size < 5 else 5 + (size >= 8) + (size >= 12) + (size >= 24)
+
+
+def _ahead(signs: list[int], room: int) -> tuple[int, int, int, int]:
+    size = next((at for at, sign in enumerate(signs, 1) if sign & s.FINAL), len(signs))
+    verbs = sum(bool(sign & s.VERB) for sign in signs[:size])
+    return reduce(or_, signs[:size]), _grade(size), min(verbs, 2), _grade(min(room, _CLAUSE))
+
+
+def walk(
+    passage: Passage, words: Words, judge: Callable[[int, NDArray[np.int64]], int]
+) -> NDArray[np.uint8]:
+    """The outcome [chunks + 1] before each chunk. `judge` gets a doubtful one's context [SLOTS]."""
+    table = _traits(passage, words)
+    signs, starts, count = table[:, 0].tolist(), passage.starts.tolist(), len(passage.starts)
+    outcomes = passage.certain.astype(np.uint8)
+    bounds = passage.certain.nonzero()[0]
+    horizons = np.minimum(
+        bounds[bounds.searchsorted(np.arange(count), "right")],
+        passage.starts.searchsorted(passage.starts + sentences.MOST_CHARACTERS),
+    ).tolist()
+    first = behind = verbs = unclosed = 0
+    for gap, certain in enumerate(passage.certain[:-1].tolist()):
+        size, own = gap - first, signs[gap]
+        far = starts[gap] - starts[first] >= sentences.MOST_CHARACTERS
+        if ends := certain or far or size >= sentences.MOST_CHUNKS:
+            outcomes[gap] = ENDS
+        elif own & s.STARTS_LINE or not (own & s.LOWER and signs[gap - 1] & s.RUNS_ON):
+            horizon = min(horizons[gap], gap + LOOKAHEAD)
+            near = [at if first <= at < horizon else count for at in range(gap - 3, gap + 3)]
+            context = table[[first, *near, count, count, count]]
+            lengths = LONE * (size == 1) | SHORT * (size < 8) | MODEST * (size < 24)
+            context[7, :4] = behind | lengths, _grade(size), min(verbs, 2), unclosed
+            context[8, :4] = _ahead(signs[gap : min(horizon, gap + _CLAUSE)], horizon - gap)
+            if own & s.STARTS_LINE:
+                later = (sign for sign in signs[gap + 1 : horizon] if sign & s.STARTS_LINE)
+                context[9, 0] = reduce(or_, later, 0)
+            outcomes[gap] = outcome = judge(gap, context.ravel())
+            ends = outcome == ENDS
+        if ends:
+            first, behind, verbs, unclosed = gap, 0, 0, 0
+            table[gap, 0] &= ~(s.STARTS_LINE | s.INDENTED)  # a resumed stream could not know
+        else:
+            behind |= own
+        verbs += bool(own & s.VERB)
+        unclosed = (unclosed | own & 3) & ~(own >> 2)
+    return outcomes
