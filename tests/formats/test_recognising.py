@@ -41,6 +41,36 @@ def test_universal_tags_are_upos_unless_the_user_says_otherwise(parsed, format):
     assert parsed(one_tag(format, XPOS), format) == [Sentence(WORDS, xpos=XPOS)]
 
 
+@pytest.mark.parametrize("case", [str.lower, str.title])
+@pytest.mark.parametrize("format", ONE_TAG)
+def test_universal_tags_may_be_in_any_case(parsed, format, case):
+    assert parsed(one_tag(format, list(map(case, UPOS))), format) == [Sentence(WORDS, upos=UPOS)]
+
+
+@pytest.mark.parametrize("empty", ["", "_"])
+@pytest.mark.parametrize("format", ["vertical", "cwb"])
+def test_tags_may_follow_an_empty_column(parsed, format, empty):
+    def read(*columns):
+        cells = ["\t".join([empty, *tags]) for tags in zip(*columns, strict=True)]
+        return parsed(one_tag(format, cells), format)
+
+    stts = ["ART", "NN", "VVFIN", "APPR", "NE", "$."]
+    assert read(XPOS) == [Sentence(WORDS, xpos=XPOS)]
+    assert read(stts) == [Sentence(WORDS, xpos=stts)]
+    assert read(UPOS, XPOS) == [Sentence(WORDS, UPOS, XPOS)]
+    assert read(["O", "B-A", "I-A", "B-B", "I-B", "O"]) == [Sentence(WORDS)]
+
+
+def test_a_few_tags_of_any_set_before_words_are_refused(parsed):
+    with pytest.raises(InputError, match="its tags seem to be words"):
+        parsed("ART\tDer\nNN\tHund\nVVFIN\tsieht\nART\tdie\nNN\tKatze\n", "vertical")
+
+
+def test_words_in_capitals_are_not_taken_for_lemmas(parsed):
+    (own,) = parsed("RIO\tRio\tNE\nist\tsein\tVAFIN\nROM\tRom\tNE\n", "vertical")
+    assert own.words == ["RIO", "ist", "ROM"]
+
+
 def test_the_file_decides_and_not_one_sentence(parsed):
     stts = parsed("Ja/ADV\nDer/ART Hund/NN bellt/VVFIN\nSo/ADV\n", "slash")
     assert [own.upos for own in stts] == [None] * 3
@@ -112,8 +142,10 @@ def test_features_that_start_late_are_read(parsed, written):
     assert parsed(written(corpus, "cwb", columns=list(COLUMNS)), "cwb") == corpus
 
 
-def test_lemmas_before_words_are_read_right(parsed):
-    (own,) = parsed("the\tThe\tDT\nboat\tboats\tNNS\nsink\tsank\tVBD\n", "vertical")
+@pytest.mark.parametrize("row", ["{0}\t{1}\t{2}\n", "{2}\t{0}\t{1}\n"])
+def test_lemmas_before_words_are_read_right(parsed, row):
+    rows = [("the", "The", "DT"), ("boat", "boats", "NNS"), ("sink", "sank", "VBD")]
+    (own,) = parsed("".join(row.format(*cells) for cells in rows), "vertical")
     assert (own.words, own.lemmas) == (["The", "boats", "sank"], ["the", "boat", "sink"])
 
 

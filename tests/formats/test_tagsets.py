@@ -58,8 +58,8 @@ def test_one_tag_formats_show_xpos_or_else_upos(written):
     ("sentence", "tagset", "mend"),
     [
         (Sentence(["Go"], xpos=["VB"]), "upos", "`wordclass tag`"),
-        (Sentence(["Go"], xpos=["VERB"]), "upos", "--input-tags upos"),
-        (Sentence(["Go"], xpos=["VERB"]), "wordnet", "--input-tags upos"),
+        (Sentence(["Go"], xpos=["VERB"]), "upos", "To predict them"),
+        (Sentence(["Go"], xpos=["VERB"]), "wordnet", "To predict them"),
         (Sentence(["Go"], xpos=["vb"]), "universal12", "`wordclass tag`"),
         (Sentence(["Go"], upos=["VERB"]), "penn", "`wordclass tag`"),
     ],

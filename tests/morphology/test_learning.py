@@ -96,6 +96,7 @@ def test_a_guess_prefers_a_known_word(tmp_path):
         'Form,Lemma,POS\n"oxen",iOx,NOUN\n,,\nmice, mousie, N\n",",",",PUNCT\n',
         "oxen\t\tNOUN\tiOx\nmice\t\tN\t\tmousie\n",
         "Lemma, POS, Word form\niOx, NOUN, oxen\nmousie, N, mice\n",
+        "Lemma (base),POS,Word form (inflected)\niOx,NOUN,oxen\nmousie,N,mice\n",
         "Base form Part of speech Word form\niOx NOUN oxen\nmousie N mice\n",
         "# LEMMA; pos_tag; Wortform\niOx\tNOUN\toxen\nmousie\tN\tmice\n",
         "oxen,NA,x\noxen,N,#N/A\nmice,#N/A,#N/A\nmice,N,NA\noxen,NOUN,iOx\nmice,N,mousie\n",
@@ -112,6 +113,21 @@ def test_a_dictionary_adds_and_overrules_however_it_was_saved(text, tmp_path):
     later = added(TRAIN[:1], tagger)
     for own in (tagger, later):
         assert [lemma(own, word) for word in ("oxen", "Oxen", "mice")] == ["iOx", "iOx", "mousie"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Infinitive,POS,Conjugated\ngo,VERB,went\n", "line 1: call the header's columns"),
+        ("Word,POS,Inflection\ngo,VERB,went\n", "line 1: call the header's columns"),
+        ("".join(f"{s},VERB,{s}{end}\n" for s in STEMS for end in ("s", "ed")), "reversed"),
+    ],
+    ids=["unknown names", "two forms", "no header"],
+)
+def test_a_dictionary_is_never_read_reversed(tmp_path, text, cause):
+    (path := tmp_path / "words").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        read_dictionary(path, [("VERB", "VB", None), ("PART", "POS", None)], None)
 
 
 def test_a_dictionarys_decomposed_accents_are_composed(tmp_path):

@@ -166,6 +166,4 @@ def choose(sentence: Tagged, tagset: str | None) -> str:
         return tagset
     held = f"XPOS tags such as {xpos[0]!r}" if xpos else "UPOS tags"
     mend = "To predict them, use `wordclass tag` with a model that has them"
-    if tagset in ("upos", "wordnet") and all(tag in UPOS for tag in xpos):
-        mend = "If the file's tags are UPOS already, say so with --input-tags upos"
     raise InputError(f"no mapping leads from {held} to {tagset} tags. {mend}")

@@ -103,7 +103,7 @@ def _refines(cells: list[str], upos: list[str]) -> bool:
 
 def _stand_first(lemmas: list[str], words: list[str]) -> bool:
     """Whether the `lemmas` are indeed that, being shorter and having fewer capitals."""
-    capitals = [sum(map(str.istitle, cells)) for cells in (lemmas, words)]
+    capitals = [sum(cell[:1].isupper() for cell in cells) for cells in (lemmas, words)]
     return capitals[0] < capitals[1] and len("".join(lemmas)) < len("".join(words))
 
 
@@ -123,10 +123,15 @@ def guessed_roles(rows: list[list[str]], width: int, options: Reading) -> Roles:
         del rest[feats[0]]
     if (lemma := _lemma_column(words, rest, None if set(known) - {0} else 1)) is not None:
         roles["lemma"] = lemma
-        if _stand_first(words, rest.pop(lemma)) and is_free and lemma == 1:
-            roles |= {"lemma": 0, "word": 1}
+        may_swap = lemma == roles["word"] + 1 and not chosen_columns(options)
+        if _stand_first(words, rest.pop(lemma)) and may_swap:
+            roles |= {"lemma": roles["word"], "word": lemma}
     if not is_free or "tag" not in roles:
         return roles
+    third = rest.get(2, [])
+    are_codes = "".join(third).isupper() and len(set(third)) > 4 and _may_be_tags(third)
+    if set(rest.get(1, ())) <= {"", "_"} and (2 in known or are_codes):
+        rest.pop(1, None)  # lemmas that nobody has filled in
     known = [at for at in known if at in rest]
     possible = [at for at in rest if at == 1 or _may_be_tags(rest[at])]
     tags = known * (1 not in rest) or possible

@@ -35,7 +35,8 @@ def are_known(tags: Sequence[str]) -> bool:
 def _are_swapped(words: list[str], tags: list[str]) -> bool:
     if are_known(tags):
         return False
-    if len(words) > 2 and are_known(words) and 2 * sum(t != t.upper() for t in tags) > len(tags):
+    are_codes = are_known(words) or ("".join(words).isupper() and len(set(words)) < len(set(tags)))
+    if len(words) > 2 and are_codes and 2 * sum(t != t.upper() for t in tags) > len(tags):
         return True
     return len(set(tags)) > max(20, 1.5 * len(set(words)))
 
@@ -67,14 +68,15 @@ def settled(source: Input, sentences: Iterator[Sentence], is_told: bool) -> Iter
             f"{excerpt(words[0])}. Put each word before its tag, or choose with --word-column and "
             "--tag-column; if they are tags, give --input-tags xpos"
         )
-    is_upos = not is_told and are_universal(tags)
+    is_upos = not is_told and are_universal(map(str.upper, tags))
     has_na = not are_known(tags) and any(map(_KIN_OF_NA.fullmatch, tags))
     for sentence in chain(sample, sentences):
         if not has_na and "NA" in (sentence.xpos or ()):
             own = [None if tag == "NA" else tag for tag in sentence.xpos]
             set_column(sentence, "xpos", own if any(own) else None)
         if is_upos and one_tag_of(sentence) and sentence.upos in (None, sentence.xpos):
-            set_column(sentence, "upos", sentence.xpos)
+            upos = [tag and tag.upper() for tag in sentence.xpos or ()]
+            set_column(sentence, "upos", upos or None)
             set_column(sentence, "xpos", None)
             annotate(sentence).one_tag = "upos"
         yield sentence

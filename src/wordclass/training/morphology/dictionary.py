@@ -51,7 +51,7 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _role(cell: str) -> int | None:
-    name = re.sub(r"[\W_]+", "", cell).lower()
+    name = re.sub(r"\([^()]*\)|[\W_]", "", cell).lower()
     return next((role for role, names in enumerate(_NAMES) if re.fullmatch(names, name)), None)
 
 
@@ -127,6 +127,8 @@ def read_dictionary(
                 number,
                 f"expected a form, a tag and a lemma with tabs between them, not {excerpt(line)}",
             )
+        if not entries and _role(given) == 1 and len(form) > 2:  # the tag POS is for 's
+            raise source.error(number, "call the header's columns form, tag and lemma")
         if not tag:
             raise source.error(
                 number,
@@ -141,4 +143,9 @@ def read_dictionary(
         entries.append(Entry(plain(form), tag, plain(lemma)))
     if not entries:
         raise InputError(f"{source.name} has no entries: lines of a form, a tag and a lemma")
+    if len({own.lemma for own in entries}) > max(5, 1.5 * len({own.form for own in entries})):
+        raise InputError(
+            f"{source.name} has far more lemmas than forms, so it seems to be reversed. "
+            "Give it a header, such as lemma, tag, form"
+        )
     return entries
