@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from wordclass.evaluation.ranking import compare
     from wordclass.formats import read, write
     from wordclass.integrations.nltk import nltk_tagger, pos_tag, pos_tag_sents
-    from wordclass.integrations.spark import tag_spark
+    from wordclass.integrations.spark_driver import tag_spark
     from wordclass.integrations.tables import table
     from wordclass.search.finding import find
     from wordclass.tagger import Tagger, load, tag
@@ -39,7 +39,7 @@ _HOMES = {
     "pos_tag_sents": "integrations.nltk",
     "nltk_tagger": "integrations.nltk",
     "table": "integrations.tables",
-    "tag_spark": "integrations.spark",
+    "tag_spark": "integrations.spark_driver",
 }
 
 __all__ = [
@@ -65,7 +65,7 @@ __all__ = [
 
 
 former.install()
-core.notebook_view = lambda shown: import_module(f"{__name__}.display.html").fragment(shown)
+core.notebook_view = lambda shown: import_module(f"{__name__}.display.pages").fragment(shown)
 
 
 def __dir__() -> list[str]:

@@ -3,7 +3,7 @@
 import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from wordclass.cli import options, training_options
+from wordclass.cli import flags, training_flags
 from wordclass.evaluation.plot import check_drawable
 from wordclass.evaluation.ranking import compare
 from wordclass.files.access import as_path
@@ -53,7 +53,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--seeds",
-        type=options.positive,
+        type=flags.positive,
         default=3,
         metavar="N",
         help="how many times to train each preset (default: 3)",
@@ -77,15 +77,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--vectors", metavar="FILE", help="word vectors for every preset, as in train"
     )
-    options.add_reading(parser)
-    training_options.add_settings(parser)
+    flags.add_reading(parser)
+    training_flags.add_settings(parser)
 
 
 def run(arguments: Namespace) -> None:
     if arguments.plot:
         check_drawable(arguments.plot)
     corpus, dev, test = (
-        part and read_corpus(part, **options.reading(arguments))
+        part and read_corpus(part, **flags.reading(arguments))
         for part in (arguments.files, arguments.dev, arguments.test)
     )
     comparison = compare(
@@ -98,7 +98,7 @@ def run(arguments: Namespace) -> None:
         column=arguments.column,
         keep=arguments.keep,
         progress=not arguments.quiet,
-        **training_options.settings(arguments),
+        **training_flags.settings(arguments),
         **{name: file for name in ("vectors", "config") if (file := getattr(arguments, name))},
     )
     print(json.dumps(comparison.to_dict(), indent=2) if arguments.json else comparison, flush=True)

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from wordclass.cli import options
+from wordclass.cli import flags
 from wordclass.cli.transfer import Transfer
 from wordclass.errors import InputError
 from wordclass.formats.catalogue import TAGGED
@@ -11,7 +11,7 @@ from wordclass.splitting import TOKENIZERS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    options.add_transfer(parser)
+    flags.add_transfer(parser)
     parser.add_argument(
         "--tokenizer",
         type=str.lower,

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 from typing import Any
 
-from wordclass.cli import options, training_options
+from wordclass.cli import flags, training_flags
 from wordclass.files.access import as_path
 from wordclass.formats import expand
 from wordclass.formats.catalogue import RAW
@@ -13,7 +13,7 @@ from wordclass.training.settings import VECTOR_WORDS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    training_options.add_training(parser, device="auto")
+    training_flags.add_training(parser, device="auto")
     add = parser.add_argument_group("teaching").add_argument
     add(
         "--text",
@@ -37,27 +37,27 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add(
         "--teacher-layers",
-        type=options.positive,
+        type=flags.positive,
         metavar="N",
         help="use only the teacher's first N layers, for speed (default: all)",
     )
     add(
         "--teacher-epochs",
-        type=options.positive,
+        type=flags.positive,
         default=3,
         metavar="N",
         help="the teacher's passes over the corpus (default: 3)",
     )
     add(
         "--words",
-        type=options.positive,
+        type=flags.positive,
         default=2_000_000,
         metavar="N",
         help="about how many words of the text to label, drawn at random (default: 2000000)",
     )
     add(
         "--hard-words",
-        type=options.positive,
+        type=flags.positive,
         default=0,
         metavar="N",
         help="about how many more to label, in the sentences that a draft model finds hardest",
@@ -69,7 +69,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add(
         "--vector-words",
-        type=options.positive,
+        type=flags.positive,
         default=VECTOR_WORDS,
         metavar="N",
         help="how many words get a vector, at 100 bytes each (default: %(default)s)",
@@ -94,20 +94,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    reading = options.reading(arguments)
+    reading = flags.reading(arguments)
     format = reading.pop("format")
     files = {
         name: expand(getattr(arguments, name) or (), format, assume_text=name == "exclude")
         for name in ("files", "dev", "finish_on", "exclude")
     }
     files["text"] = expand(arguments.text, arguments.text_format)
-    training_options.check_output(arguments, (path for own in files.values() for path in own))
+    training_flags.check_output(arguments, (path for own in files.values() for path in own))
     given: dict[str, Any] = vars(arguments) | files
     given |= {
         "reading": reading,
         "tokenizer": arguments.tokenizer,
-        "settings": training_options.settings(arguments),
-        "about": training_options.about(arguments),
+        "settings": training_flags.settings(arguments),
+        "about": training_flags.about(arguments),
         "work": as_path(arguments.work or f"{arguments.output}.work"),
         "progress": not arguments.quiet,
     }

@@ -3,7 +3,7 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from wordclass.cli import options
+from wordclass.cli import flags
 from wordclass.core.tagsets import TAGSETS
 from wordclass.errors import InputError
 from wordclass.evaluation.evaluating import evaluate
@@ -17,7 +17,7 @@ from wordclass.models import AUTO, locate
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("gold", nargs="+", metavar="GOLD", help="tagged files or folders")
-    options.add_model(parser)
+    flags.add_model(parser)
     parser.add_argument(
         "--raw",
         action="store_true",
@@ -45,11 +45,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="also write a page with a confusion matrix and the errors in context",
     )
-    options.add_reading(parser)
+    flags.add_reading(parser)
 
 
 def run(arguments: Namespace) -> None:
-    reading, predicted = options.reading(arguments), arguments.predicted
+    reading, predicted = flags.reading(arguments), arguments.predicted
     if predicted and (arguments.model != AUTO or arguments.lexicon):
         raise InputError("--predicted takes the place of a model: drop it, or -m and --lexicon")
     if arguments.html:
@@ -61,7 +61,7 @@ def run(arguments: Namespace) -> None:
         if not format:
             raise InputError(f"{predicted}: no extension names its format. Give --predicted-from")
         output = read_corpus(predicted, **reading | {"format": format})
-    tagger = output or options.tagger(arguments)
+    tagger = output or flags.tagger(arguments)
     scores = evaluate(tagger, arguments.gold, raw=arguments.raw, tagset=arguments.tagset, **reading)
     if arguments.html:
         with replacing(arguments.html) as draft:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from wordclass.cli import options
+from wordclass.cli import flags
 from wordclass.core.storage import position_of
 from wordclass.errors import InputError
 from wordclass.tagger import for_text
@@ -17,12 +17,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the word to explain, or its number from 1 (default: the least confident word)",
     )
     parser.add_argument("--words", action="store_true", help="TEXT is already split at spaces")
-    options.add_model(parser)
+    flags.add_model(parser)
 
 
 def run(arguments: Namespace) -> None:
     text, word = arguments.text, arguments.word
-    tagger = for_text(options.tagger(arguments), text)
+    tagger = for_text(flags.tagger(arguments), text)
     tokens = list(tagger.tag_words(text.split())) if arguments.words else tagger.tag(text).tokens
     if not tokens:
         raise InputError("the text has no words")

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Iterator
 from shutil import get_terminal_size
 
-from wordclass.cli import options
+from wordclass.cli import flags
 from wordclass.cli.transfer import for_terminal
 from wordclass.core.threads import check_threads
 from wordclass.display import concordance
@@ -42,8 +42,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="""tokens in CQP's query language, such as '[upos="ADJ"]+ [lemma="risk"]' or """
         """'"the"%%c []{0,2} [xpos="NN.*" & word!="way"]'""",
     )
-    options.add_files(parser)
-    options.add_model(parser)
+    flags.add_files(parser)
+    flags.add_model(parser)
     group = parser.add_argument_group("writing")
     columns = group.add_mutually_exclusive_group()
     columns.add_argument(
@@ -73,8 +73,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FORMAT",
         help=f"{', '.join(reports.FORMATS)} (default: the extension of -o, else text)",
     )
-    options.add_formula_guard(group)
-    options.add_threads(parser)
+    flags.add_formula_guard(group)
+    flags.add_threads(parser)
 
 
 def _format(output: str, asked: str | None) -> str:
@@ -95,15 +95,15 @@ def run(arguments: Namespace) -> None:
     search = Search(Matcher(arguments.pattern), None if counting else context, columns)
     format = _format(output, arguments.to)
     check_threads(arguments.threads)
-    source_format, reading = options.reading_files(arguments)
+    source_format, reading = flags.reading_files(arguments)
     written = status_of(output, sys.stdout)
     given = arguments.files or [STANDARD]
     files = inputs(given, source_format, reading, True, output=written, mixed=True)
     read = [source.path for source, _, _ in files]
     read += [locate(arguments.model), *arguments.lexicon]
     check_outputs([output], read, (RESULTS, REPORT, SCRAP))
-    jobs = search.through(pipeline_of(options.tagger(arguments)), files, reading, arguments.threads)
-    options.prompt(arguments, files[0][1])
+    jobs = search.through(pipeline_of(flags.tagger(arguments)), files, reading, arguments.threads)
+    flags.prompt(arguments, files[0][1])
     names = [source.document or STANDARD for source, _, _ in files]
     with writing(output) as stream:
         on_terminal = stream.isatty()

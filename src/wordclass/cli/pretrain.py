@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 from typing import Any
 
-from wordclass.cli import options, training_options
+from wordclass.cli import flags, training_flags
 from wordclass.files.contents import VECTORS
 from wordclass.files.guard import check_outputs
 from wordclass.formats import expand
@@ -35,16 +35,16 @@ def add_arguments(parser: ArgumentParser) -> None:
         ("--min-count", 2, "the occurrences that earn a word a vector"),
     ):
         about = f"{about} (default: {default})"
-        add(flag, type=options.positive, default=default, metavar="N", help=about)
+        add(flag, type=flags.positive, default=default, metavar="N", help=about)
     add("--minutes", type=float, default=15, metavar="X", help="the time limit (default: 15)")
     add(
         "--epochs",
-        type=options.positive,
+        type=flags.positive,
         metavar="N",
         help=f"ranking's passes over the text, if time allows (default: {EPOCHS})",
     )
-    training_options.add_running(parser, "cpu")
-    options.add_source(parser).add_argument(
+    training_flags.add_running(parser, "cpu")
+    flags.add_source(parser).add_argument(
         "--tokenizer",
         type=str.lower,
         choices=TOKENIZERS,

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from wordclass.cli import options, training_options
+from wordclass.cli import flags, training_flags
 from wordclass.files.access import as_path
 from wordclass.formats import expand
 from wordclass.training.api import train
@@ -10,7 +10,7 @@ from wordclass.training.settings import PRESETS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    training_options.add_training(parser, device="cpu")
+    training_flags.add_training(parser, device="cpu")
     parser.add_argument(
         "--preset",
         metavar="NAME",
@@ -40,7 +40,7 @@ def run(arguments: Namespace) -> None:
         expand(part or (), arguments.format) for part in (arguments.files, arguments.dev)
     )
     text = expand(arguments.text or (), "paragraphs")
-    training_options.check_output(arguments, [*corpus, *dev, *text])
+    training_flags.check_output(arguments, [*corpus, *dev, *text])
     checkpoint = as_path(arguments.checkpoint or f"{arguments.output}.checkpoint")
     passed = ("preset", "config", "columns", "vectors", "init", "tokenizer", "seed", "device")
     tagger = train(
@@ -49,11 +49,11 @@ def run(arguments: Namespace) -> None:
         dictionary=arguments.dictionary,
         text=text or None,
         checkpoint=checkpoint,
-        about=training_options.about(arguments),
+        about=training_flags.about(arguments),
         progress=not arguments.quiet,
         **{name: getattr(arguments, name) for name in passed},
-        **options.reading(arguments),
-        **training_options.settings(arguments),
+        **flags.reading(arguments),
+        **training_flags.settings(arguments),
     )
     tagger.save(arguments.output)
     if checkpoint.resolve() != as_path(arguments.output).resolve():

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from wordclass.cli import harmless, options
+from wordclass.cli import flags, harmless
 from wordclass.core.columns import columns_named
 from wordclass.errors import InputError
 from wordclass.files.access import PathLike, make_folder
@@ -40,7 +40,7 @@ class Transfer:
     def __init__(
         self, arguments: Namespace, also_read: Sequence[PathLike | None] = (), **reading: Any
     ) -> None:
-        format, self.reading = options.reading_files(arguments, **reading)
+        format, self.reading = flags.reading_files(arguments, **reading)
         separator = arguments.output_separator or arguments.separator
         columns = None if arguments.columns is None else columns_named(arguments.columns)
         self.writing = Writing(

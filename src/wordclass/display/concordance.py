@@ -7,7 +7,7 @@ A row of frequencies has its values, and then its count, its count per million a
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from wordclass.display.html import escaped, opening
+from wordclass.display.pages import escaped, opening
 from wordclass.display.style import visible
 from wordclass.display.terminal import cells, styled
 

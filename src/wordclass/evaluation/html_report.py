@@ -2,7 +2,7 @@
 
 from math import sqrt
 
-from wordclass.display.html import escaped, opening
+from wordclass.display.pages import escaped, opening
 from wordclass.display.style import meaning
 from wordclass.evaluation import report
 from wordclass.evaluation.figures import LEMMA, Column, Confusion, Figures

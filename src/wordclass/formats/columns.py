@@ -11,10 +11,10 @@ from itertools import takewhile
 from wordclass.core.columns import COLUMNS, LABEL_COLUMNS
 from wordclass.core.spans import Spacing
 from wordclass.core.views import Sentence
+from wordclass.formats.known_tags import KNOWN_TAGS
 from wordclass.formats.notes import NO_VALUE, Notes, sentence_of
 from wordclass.formats.options import Reading
 from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, Input, excerpt
-from wordclass.formats.tags import KNOWN_TAGS
 from wordclass.formats.words import blank_separated
 
 TAG_ROLES = ("tag", *LABEL_COLUMNS)  # "tag" is the one tag of a file that does not say which

@@ -7,7 +7,7 @@ from html import unescape
 from html.parser import HTMLParser
 
 from wordclass.core.views import Sentence
-from wordclass.display.html import page
+from wordclass.display.pages import page
 from wordclass.formats.items import Item, flattened
 from wordclass.formats.notes import notes_of
 from wordclass.formats.streams import LONGEST_MARKUP, Input

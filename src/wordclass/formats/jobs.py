@@ -14,11 +14,11 @@ from wordclass.core.views import Sentence
 from wordclass.errors import InputError
 from wordclass.formats.catalogue import RAW, RECORDS, module_of
 from wordclass.formats.items import Heading, Item, Passage, Record, as_text
+from wordclass.formats.known_tags import settled
 from wordclass.formats.notes import annotate
 from wordclass.formats.options import Reading
 from wordclass.formats.roles import places_of_ids
 from wordclass.formats.streams import Input
-from wordclass.formats.tags import settled
 from wordclass.pipeline.stages import BATCH_CHARACTERS, BATCH_WORDS, Pipeline, Words
 from wordclass.splitting import Tokenizer
 from wordclass.splitting.pieces import Piece, cut

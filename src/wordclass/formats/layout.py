@@ -19,6 +19,7 @@ from wordclass.formats.columns import (
     mark_of,
     may_be_comment,
 )
+from wordclass.formats.known_tags import KNOWN_TAGS, are_known
 from wordclass.formats.options import Reading
 from wordclass.formats.roles import (
     Roles,
@@ -39,7 +40,6 @@ from wordclass.formats.streams import (
     excerpt,
     previewed,
 )
-from wordclass.formats.tags import KNOWN_TAGS, are_known
 from wordclass.formats.words import blank_separated
 
 _PREVIEW_LINES = 200

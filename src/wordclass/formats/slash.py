@@ -10,10 +10,10 @@ from wordclass.core.columns import Coded
 from wordclass.core.tagsets import PENN
 from wordclass.core.views import Sentence
 from wordclass.errors import InputError
+from wordclass.formats.known_tags import KNOWN_TAGS
 from wordclass.formats.notes import notes_of, sentence_of
 from wordclass.formats.options import Reading, Writing
 from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, Input, excerpt, previewed
-from wordclass.formats.tags import KNOWN_TAGS
 from wordclass.formats.words import blank_separated
 from wordclass.formats.writer import Writer
 

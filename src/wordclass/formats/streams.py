@@ -18,7 +18,7 @@ from wordclass.errors import Error, InputError
 from wordclass.files import access
 from wordclass.files.access import STANDARD as STANDARD
 from wordclass.files.access import PathLike
-from wordclass.formats.decoding import decoded
+from wordclass.formats.charsets import decoded
 from wordclass.formats.partitions import Partition
 
 T = TypeVar("T")

@@ -12,11 +12,11 @@ from wordclass.core.batch import Batch
 from wordclass.core.storage import hand_down, set_document
 from wordclass.core.views import Sentence
 from wordclass.formats.items import Item, Passage
+from wordclass.formats.known_tags import are_universal
 from wordclass.formats.notes import annotate, notes_of, sentence_of
 from wordclass.formats.options import Reading
 from wordclass.formats.spelling import unescaped
 from wordclass.formats.streams import Input
-from wordclass.formats.tags import are_universal
 from wordclass.formats.xml.given import Given, overruled
 from wordclass.formats.xml.stretches import Stretch, stretches_of
 from wordclass.pipeline.stages import Pipeline

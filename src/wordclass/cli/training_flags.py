@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any
 
-from wordclass.cli import options
+from wordclass.cli import flags
 from wordclass.errors import InputError
 from wordclass.files.access import PathLike
 from wordclass.files.contents import CHECKPOINT, MODEL
@@ -90,7 +90,7 @@ def add_training(parser: ArgumentParser, *, device: str) -> None:
         help="a text for the model's card: the data's credits and licence",
     )
     add_running(parser, device)
-    options.add_reading(parser)
+    flags.add_reading(parser)
     add_settings(parser)
 
 
