@@ -13,8 +13,8 @@ from subprocess import PIPE
 
 import pytest
 
+import wordclass
 from wordclass.cli import COMMANDS
-from wordclass.files.access import replacing
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs terminals and signals")
 PATIENCE = 120  # seconds, only so that a failure ends
@@ -140,15 +140,18 @@ def test_being_told_to_end_leaves_no_draft(tmp_path, name, ignored):
 
 
 @posix
-@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_a_child_that_is_ended_leaves_its_parents_draft(tmp_path):
-    with replacing(tmp_path / "out") as draft:
-        if not (child := os.fork()):
-            signal.raise_signal(signal.SIGTERM)
-            os._exit(0)
-        assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGTERM
-        assert draft.exists()
-    assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+def test_the_library_leaves_a_programs_signals_alone(tmp_path):
+    def handlers():
+        return [signal.getsignal(number) for number in (signal.SIGTERM, signal.SIGHUP)]
+
+    def sentences():
+        for _ in range(3):
+            assert handlers() == before
+            yield wordclass.Sentence(["Go"], xpos=["VB"])
+
+    before = handlers()
+    wordclass.write(sentences(), tmp_path / "out.pos")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["Go/VB\n" * 3]
 
 
 @posix

@@ -1,6 +1,7 @@
 """The command line. Each command is a module with `add_arguments` and `run`, imported if chosen."""
 
 import argparse
+import errno
 import io
 import os
 import re
@@ -11,7 +12,6 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
-from wordclass.cli.standard_streams import replace_closed
 from wordclass.errors import Error
 
 COMMANDS = {
@@ -52,7 +52,7 @@ class _OneValue(argparse.Action):
         setattr(arguments, self.dest, value)
 
 
-class _Parser(argparse.ArgumentParser):
+class _CommandParser(argparse.ArgumentParser):
     def __init__(self, prog: str, **options: Any) -> None:
         # A flag that is cut short would stop working once a release adds another like it.
         super().__init__(prog, allow_abbrev=False, **options)
@@ -67,7 +67,9 @@ def _parse(argv: list[str]) -> tuple[Any, argparse.Namespace]:
     if argv and argv[0] in COMMANDS:
         command = import_module(f"{__name__}.{argv[0]}")
         about = COMMANDS[argv[0]]
-        parser = _Parser(f"wordclass {argv[0]}", description=f"{about[0].upper()}{about[1:]}.")
+        parser = _CommandParser(
+            f"wordclass {argv[0]}", description=f"{about[0].upper()}{about[1:]}."
+        )
         command.add_arguments(parser)
         # Flags may stand between files, but Python 3.11 cannot combine that with "--".
         parse = parser.parse_args if "--" in argv else parser.parse_intermixed_args
@@ -75,7 +77,7 @@ def _parse(argv: list[str]) -> tuple[Any, argparse.Namespace]:
 
     from importlib.metadata import version
 
-    parser = _Parser("wordclass", description="A fast, accurate part-of-speech tagger.")
+    parser = _CommandParser("wordclass", description="A fast, accurate part-of-speech tagger.")
     parser.add_argument("--version", action="version", version=f"wordclass {version('wordclass')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, about in COMMANDS.items():
@@ -85,14 +87,8 @@ def _parse(argv: list[str]) -> tuple[Any, argparse.Namespace]:
     parser.exit(2)
 
 
-def _drop_output() -> None:
-    """Otherwise Python complains on its way out that it cannot flush standard output."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs one command, and returns the exit status."""
-    replace_closed()
     if isinstance(sys.stdout, io.TextIOWrapper):  # a report may quote words in any script
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -105,13 +101,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
-    except BrokenPipeError:
-        _drop_output()
     except Error as error:
         _say(error)
         return 1
     except OSError as error:  # such as a full disk behind standard output
-        _say(error)
-        _drop_output()
+        # Otherwise Python complains on its way out that it cannot flush standard output.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return 0
+        is_closed = error.errno == errno.EBADF
+        _say("standard output is closed. Send it to a file" if is_closed else error)
         return 1
     return 0

@@ -1,15 +1,21 @@
 """Paths that users give: clear errors for them, and output that appears only once it is whole."""
 
+import errno
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 from wordclass.errors import ArgumentTypeError, Error, FileAccessError, InputError, MissingFileError
 
 PathLike = str | os.PathLike[str]
 STANDARD = "-"  # as a path: standard input or output
+COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
+
+_COMPRESSED = rb"\x1f\x8b|BZh[1-9](1AY&SY|\x17rE8P)|\xfd7zXZ|\x28\xb5\x2f\xfd"
 
 
 def as_path(path: PathLike) -> Path:
@@ -47,7 +53,19 @@ def reading(path: PathLike) -> Iterator[Path]:
     except FileNotFoundError:
         raise MissingFileError(f"{path}: no such file") from None
     except OSError as error:
+        if error.errno == errno.EBADF and str(path) == STANDARD:
+            raise FileAccessError("standard input is closed. Name a file to read") from None
         raise FileAccessError(f"{path}: cannot be read: {error.strerror or error}") from None
+
+
+def decompressed(raw: Any) -> Any:
+    """Plain files do without xopen, which is slow to import and takes all "BZh" for bzip2."""
+    head = raw.peek(10) if hasattr(raw, "peek") else b""
+    if not (re.match(_COMPRESSED, head) or str(getattr(raw, "name", "")).endswith(COMPRESSIONS)):
+        return raw
+    from xopen import xopen
+
+    return xopen(raw, "rb", threads=0)
 
 
 def _unwritable(path: PathLike, error: OSError) -> Error:
@@ -69,8 +87,6 @@ def is_same(path: Path, other: os.stat_result | None) -> bool:
 @contextmanager
 def _draft_of(path: PathLike) -> Iterator[Path | None]:
     """An empty file beside `path`, or None for a device or a pipe, which cannot be replaced."""
-    from wordclass.files.leftovers import temporary  # a program that only tags has no use for it
-
     target = as_path(path)
     try:
         if target.is_dir():
@@ -81,9 +97,12 @@ def _draft_of(path: PathLike) -> Iterator[Path | None]:
             yield None
             return
         # The name ends as the target's does, because the suffix chooses the compression.
-        name = f".{os.urandom(4).hex()}.{target.name[-50:]}"
-        with temporary(_real(target).with_name(name)) as draft:
+        draft = _real(target).with_name(f".{os.urandom(4).hex()}.{target.name[-50:]}")
+        try:
+            draft.touch(exist_ok=False)
             yield draft
+        finally:
+            draft.unlink(missing_ok=True)
     except (Error, BrokenPipeError):
         raise
     except OSError as error:

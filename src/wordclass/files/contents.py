@@ -5,6 +5,8 @@ from collections import deque
 from itertools import islice
 from pathlib import Path
 
+from wordclass.files.access import decompressed
+
 MODEL, CHECKPOINT, VECTORS, PLOT = "a model", "a checkpoint", "word vectors", "a plot"
 CORPUS, TREEBANK, RESULTS, REPORT = "a corpus", "a treebank", "search results", "a report"
 TEXT, TABLE, MARKUP = "a text", "a table", "a page or an XML file"
@@ -12,7 +14,6 @@ BINARY, SCRAP = "data of another kind", "a few words"
 
 _SAMPLE_BYTES = 1 << 14
 _LONGEST_LINE = 1 << 26  # bytes; a record's tags follow its text
-_COMPRESSED = re.compile(rb"\x1f\x8b|BZh[1-9](1AY&SY|\x17rE8P)|\xfd7zXZ|\x28\xb5\x2f\xfd")
 # The first that is found settles it.
 _SIGNS = (
     (MODEL, r'(?s)\A.{4}\0{4}\{.*"__metadata__": ?\{"wordclass"'),
@@ -36,12 +37,8 @@ _NO_TOKEN = re.compile(r"\s*(<[^<>]*>|# .*|-DOCSTART-.*)?\s*")
 
 def _sample(path: Path) -> str:
     """Its first lines, a character a byte. PDF and Parquet describe themselves at their ends."""
-    from xopen import xopen
-
     with path.open("rb") as raw:
-        start = raw.read(10)
-        raw.seek(0)
-        stream = xopen(raw, "rb", threads=0) if _COMPRESSED.match(start) else raw
+        stream = decompressed(raw)
         head = stream.read(_SAMPLE_BYTES)
         if head.startswith((b"PAR1", b"%PDF")):
             head += b"".join(deque(iter(lambda: stream.read(1 << 20), b""), 2))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import re
 import select
 import sys
 import warnings
@@ -12,10 +11,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain, dropwhile, pairwise
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, TypeVar
 
 from wordclass.errors import Error, InputError
 from wordclass.files import access
+from wordclass.files.access import COMPRESSIONS as COMPRESSIONS
 from wordclass.files.access import STANDARD as STANDARD
 from wordclass.files.access import PathLike
 from wordclass.formats.charsets import decoded
@@ -24,7 +24,6 @@ from wordclass.formats.partitions import Partition
 T = TypeVar("T")
 Line = tuple[int, str]  # its number, and its text without the line end
 
-COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 LONGEST_LINE = 10_000_000  # characters, of a line or a record that must be held whole
 LONGEST_SENTENCE = 100_000  # words or lines, in a corpus that is already split
 LONGEST_MARKUP = 50_000_000  # characters of XML or HTML that must be held whole
@@ -33,19 +32,10 @@ LONGEST_TITLE = 20  # lines above the data
 _PIECE_BYTES = 1 << 16
 _HEAD_BYTES = 4096
 _PAUSE_SECONDS = 0.02
-_ONLY_LIKE_BZIP2 = re.compile(rb"BZh(?![1-9](1AY&SY|\x17rE8P\x90))")
 
 
 def excerpt(text: str) -> str:
     return repr(text if len(text) <= 40 else text[:37] + "...")
-
-
-def _decompressed(raw: Any) -> Any:
-    """xopen takes all that starts "BZh" for bzip2, whose signature is longer."""
-    from xopen import xopen
-
-    head = raw.peek(10) if hasattr(raw, "peek") else b""
-    return raw if _ONLY_LIKE_BZIP2.match(head) else xopen(raw, "rb", threads=0)
 
 
 def ended(line: str) -> str:
@@ -126,7 +116,7 @@ class Input:
             raw = sys.stdin.buffer if standard else stack.enter_context(path.open("rb"))
             self._pipe = raw if raw.isatty() or not raw.seekable() else None
             try:
-                stream = _decompressed(raw)
+                stream = access.decompressed(raw)
                 while block := stream.read1(_PIECE_BYTES):
                     yield block
             except Exception as error:  # each decompressor has errors of its own
@@ -234,11 +224,11 @@ def writing(path: PathLike) -> Iterator[IO[bytes]]:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
-    from xopen import xopen
-
     with access.replacing(path) as draft, draft.open("wb") as raw:
         suffix = draft.suffix.lower()
         if suffix in COMPRESSIONS:
+            from xopen import xopen
+
             with xopen(raw, "wb", threads=0, format=suffix[1:]) as stream:
                 yield stream
         else:
