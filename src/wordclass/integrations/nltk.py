@@ -63,3 +63,6 @@ def nltk_tagger(model: PathLike | Tagger = "en") -> NLTKTagger:
     except ModuleNotFoundError as error:
         raise MissingExtraError(f"nltk_tagger needs {error.name}: pip install nltk") from None
     return NLTKTagger(model if isinstance(model, Tagger) else load(model))
+
+
+nltk_tagger.__module__ = "wordclass"  # for pickles

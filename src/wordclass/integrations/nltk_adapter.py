@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from importlib import import_module
+from typing import Any
 
 from nltk.tag.sequential import SequentialBackoffTagger
 
@@ -21,6 +23,9 @@ class NLTKTagger(SequentialBackoffTagger):  # type: ignore[misc]
         is_penn = all(xpos in tagsets.PENN for _, xpos, _ in model.labels)
         self._follows_web_treebank = is_penn and model.tokenizer == "english"
         self._last: tuple[list[str], Tagged] = [], []
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return import_module("wordclass").nltk_tagger, (self._tagger,)
 
     def choose_tag(self, tokens: list[str], index: int, history: list[str]) -> str:
         """The tag of `tokens[index]`."""

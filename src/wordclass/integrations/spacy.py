@@ -15,5 +15,5 @@ def make_component(nlp: Language, name: str, model: str | None, lexicon: str | N
     """`model` and `lexicon` are as in `wordclass.load`. By default the model is the language's."""
     from wordclass.integrations.spacy_component import Component
 
-    language = nlp.lang if nlp.lang and nlp.lang != "xx" else "en"  # "xx" is for no language
-    return Component(nlp, name, model or language, lexicon)
+    model = model or (nlp.lang if nlp.lang and nlp.lang != "xx" else "en")  # "xx" is no language
+    return Component(nlp, name, model, lexicon)

@@ -18,7 +18,7 @@ import numpy as np
 import srsly
 from spacy.parts_of_speech import IDS as SPACY_UPOS
 from spacy.scorer import Scorer
-from spacy.util import minibatch, raise_error
+from spacy.util import minibatch, raise_error, registry
 
 from wordclass.core.spans import LEARNT
 from wordclass.core.storage import spacing_of
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from spacy.training import Example
 
 _MODEL_FILE, _LEXICON_FILE = "model.safetensors", "lexicon.json"
+_PICKLED = ("_tagger", "_error_handler")
 
 
 def _words(doc: Doc) -> list[str]:
@@ -114,6 +115,16 @@ def _without_folder(path: str | None) -> str | None:
     return Path(path).name if path and Path(path).is_absolute() else path
 
 
+class _Factory:
+    """Pickles as spaCy's own look-up of "wordclass", so that a pickle names no module of ours."""
+
+    def __call__(self, *arguments: Any) -> Component:
+        return Component(*arguments)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return registry.get, ("factories", "wordclass")
+
+
 class Component:
     """Sets `tag_` and `pos_`, and `morph` and `lemma_` if the model predicts them."""
 
@@ -122,16 +133,20 @@ class Component:
     _nlp: Callable[[], Language | None] | None = None
     _error_handler: Callable[..., Any] = staticmethod(raise_error)
 
-    def __init__(self, nlp: Language, name: str, model: str, lexicon: str | None) -> None:
-        self._nlp, self._name, self._model, self._lexicon = weakref.ref(nlp), name, model, lexicon
-        # spacy.load comes here with the paths that the pipeline was first made with, which may be
-        # gone, before it calls from_disk. So a bad path is an error only on first use.
-        with suppress(Error):
-            _ = self._tagger
+    def __init__(self, nlp: Language | None, name: str, model: str, lexicon: str | None) -> None:
+        self._name, self._model, self._lexicon = name, model, lexicon
+        if nlp is not None:  # a pickle has no pipeline, and brings its Tagger
+            self._nlp = weakref.ref(nlp)
+            # spacy.load comes here with the paths that the pipeline was first made with, which may
+            # be gone, before it calls from_disk. So a bad path is an error only on first use.
+            with suppress(Error):
+                _ = self._tagger
 
-    def __getstate__(self) -> dict[str, Any]:
-        paths = {"_model": _without_folder(self._model), "_lexicon": _without_folder(self._lexicon)}
-        return vars(self) | {"_nlp": None} | (paths if "_tagger" in vars(self) else {})
+    def __reduce__(self) -> tuple[Any, ...]:
+        state = {key: own for key, own in vars(self).items() if key in _PICKLED}
+        paths = self._model, self._lexicon
+        shown = map(_without_folder, paths) if "_tagger" in state else paths
+        return _Factory(), (None, self._name, *shown), state
 
     @property
     def name(self) -> str:
