@@ -39,36 +39,20 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a preset, a .toml file of settings, a model file or a language; repeat it, or "
         "separate several with commas",
     )
-    parser.add_argument(
-        "--dev",
-        action="append",
-        metavar="FILE",
-        help="the corpus that chooses each training's best epoch; repeatable",
-    )
-    parser.add_argument(
-        "--test",
-        action="append",
-        metavar="FILE",
-        help="the corpus to score; repeatable (default: --dev, else a tenth held out)",
-    )
-    parser.add_argument(
-        "--seeds",
-        type=flags.positive,
-        default=3,
-        metavar="N",
-        help="how many times to train each preset (default: 3)",
-    )
+    flags.add_paths(parser, "--dev", "the corpus that chooses each training's best epoch")
+    flags.add_paths(parser, "--test", "the corpus to score (default: --dev, else a tenth held out)")
+    flags.add_count(parser, "--seeds", "how many times to train each preset", 3)
     parser.add_argument(
         "--shares",
         type=_shares,
         default=(),
         help="also train once on each of these shares of the corpus, such as 0.1,0.5",
     )
-    parser.add_argument(
+    flags.add_choice(
+        parser,
         "--column",
-        type=str.lower,
-        choices=("upos", "xpos"),
-        help="what to rank the models by (default: upos if all have it)",
+        ("upos", "xpos"),
+        "what to rank the models by (default: upos if all have it)",
     )
     parser.add_argument("--keep", metavar="FOLDER", help="save the trained models here")
     parser.add_argument("--plot", metavar="FILE", help="draw the results, as .png, .svg or .pdf")

@@ -12,12 +12,8 @@ from wordclass.splitting import TOKENIZERS
 
 def add_arguments(parser: ArgumentParser) -> None:
     flags.add_transfer(parser)
-    parser.add_argument(
-        "--tokenizer",
-        type=str.lower,
-        choices=TOKENIZERS,
-        default="english",
-        help="the rules that split raw text (default: english)",
+    flags.add_choice(
+        parser, "--tokenizer", TOKENIZERS, "the rules that split raw text", default="english"
     )
 
 

@@ -14,79 +14,43 @@ from wordclass.training.settings import VECTOR_WORDS
 
 def add_arguments(parser: ArgumentParser) -> None:
     training_flags.add_training(parser, device="auto")
-    add = parser.add_argument_group("teaching").add_argument
-    add(
-        "--text",
-        action="append",
-        required=True,
-        metavar="FILE",
-        help="untagged text: a file or a folder; repeatable",
-    )
-    add(
-        "--text-format",
-        type=str.lower,
-        choices=(*RAW, "words"),
-        default="text",
-        help="the text's layout (default: text)",
-    )
-    add(
+    group = parser.add_argument_group("teaching")
+    flags.add_paths(group, "--text", "untagged text: a file or a folder", required=True)
+    flags.add_choice(group, "--text-format", (*RAW, "words"), "the text's layout", default="text")
+    group.add_argument(
         "--teacher",
         default="FacebookAI/xlm-roberta-base",
         metavar="NAME",
         help="a Hugging Face encoder's name or folder (default: %(default)s)",
     )
-    add(
-        "--teacher-layers",
-        type=flags.positive,
-        metavar="N",
-        help="use only the teacher's first N layers, for speed (default: all)",
+    flags.add_count(
+        group, "--teacher-layers", "use only the teacher's first N layers, for speed (default: all)"
     )
-    add(
-        "--teacher-epochs",
-        type=flags.positive,
-        default=3,
-        metavar="N",
-        help="the teacher's passes over the corpus (default: 3)",
+    flags.add_count(group, "--teacher-epochs", "the teacher's passes over the corpus", 3)
+    flags.add_count(
+        group, "--words", "about how many words of the text to label, drawn at random", 2_000_000
     )
-    add(
-        "--words",
-        type=flags.positive,
-        default=2_000_000,
-        metavar="N",
-        help="about how many words of the text to label, drawn at random (default: 2000000)",
-    )
-    add(
+    flags.add_count(
+        group,
         "--hard-words",
-        type=flags.positive,
-        default=0,
-        metavar="N",
-        help="about how many more to label, in the sentences that a draft model finds hardest",
+        "about how many more to label, in the sentences that a draft model finds hardest",
+        0,
     )
-    add(
+    group.add_argument(
         "--init",
         metavar="MODEL",
         help="a student to teach further. It keeps its shape, and finds the hard sentences",
     )
-    add(
-        "--vector-words",
-        type=flags.positive,
-        default=VECTOR_WORDS,
-        metavar="N",
-        help="how many words get a vector, at 100 bytes each (default: %(default)s)",
+    flags.add_count(
+        group, "--vector-words", "how many words get a vector, at 100 bytes each", VECTOR_WORDS
     )
-    add(
-        "--finish-on",
-        action="append",
-        metavar="FILE",
-        help="the tagged corpus of the last epochs, whose conventions then win; repeatable",
+    flags.add_paths(
+        group, "--finish-on", "the tagged corpus of the last epochs, whose conventions then win"
     )
-    add(
-        "--exclude",
-        action="append",
-        metavar="FILE",
-        help="a corpus, such as the test part, whose sentences are never labelled; repeatable",
+    flags.add_paths(
+        group, "--exclude", "a corpus, such as the test part, whose sentences are never labelled"
     )
-    add(
+    group.add_argument(
         "--work",
         metavar="FOLDER",
         help="where each stage saves its result, and resumes from (default: MODEL.work)",

@@ -26,18 +26,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--predicted", metavar="FILE", help="score this output of any tagger, in place of a model"
     )
-    parser.add_argument(
+    flags.add_choice(
+        parser,
         "--predicted-from",
-        type=str.lower,
-        choices=TAGGED,
+        TAGGED,
+        "that output's format (default: as its extension says, else as --from does)",
         metavar="FORMAT",
-        help="that output's format (default: as its extension says, else as --from does)",
     )
-    parser.add_argument(
+    flags.add_choice(
+        parser,
         "--tagset",
-        type=str.lower,
-        choices=TAGSETS,
-        help="score only these tags (default: every column that both sides have)",
+        TAGSETS,
+        "score only these tags (default: every column that both sides have)",
     )
     parser.add_argument("--json", action="store_true", help="print every figure as JSON")
     parser.add_argument(

@@ -66,12 +66,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="the file to write (default: standard output)",
     )
-    group.add_argument(
+    flags.add_choice(
+        group,
         "--to",
-        type=str.lower,
-        choices=reports.FORMATS,
+        reports.FORMATS,
+        "the output's format (default: the extension of -o, else text)",
         metavar="FORMAT",
-        help=f"{', '.join(reports.FORMATS)} (default: the extension of -o, else text)",
     )
     flags.add_formula_guard(group)
     flags.add_threads(parser)
@@ -154,7 +154,7 @@ def _report(
         width = get_terminal_size().columns if on_terminal else None
         yield from concordance.lines(groups, names, width, colour, arguments.context)
     elif on_terminal:
-        yield "".join(concordance.frequency_lines(header, rows, colour))
+        yield concordance.frequency_table(header, rows, colour)
     else:
         yield concordance.tabbed([tuple(header)])
         yield from map(concordance.tabbed, groups)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ArgumentGroup
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 from wordclass.core.tagsets import TAGSETS
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from wordclass.tagger import Tagger
 
 
-def positive(text: str) -> int:
+def _positive(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise ArgumentTypeError(f"expected a whole number, 1 or more, not {text!r}")
     return int(text)
@@ -26,16 +27,34 @@ def _column(text: str) -> int | str:
     return int(text) if text.isdecimal() else text
 
 
-def add_source(parser: ArgumentParser) -> _ArgumentGroup:
+def add_count(group: _ActionsContainer, flag: str, about: str, default: int | None = None) -> None:
+    about += f" (default: {default})" if default else ""
+    group.add_argument(flag, type=_positive, default=default, metavar="N", help=about)
+
+
+def add_choice(
+    group: _ActionsContainer, flag: str, choices: Collection[str], about: str, **more: Any
+) -> None:
+    """One of `choices`, in any case. Where a `metavar` stands for them, the help lists them."""
+    about += ". One of: %(choices)s" if "metavar" in more else ""
+    about += " (default: %(default)s)" if "default" in more else ""
+    group.add_argument(flag, type=str.lower, choices=choices, help=about, **more)
+
+
+def add_paths(group: _ActionsContainer, flag: str, about: str, **more: Any) -> None:
+    group.add_argument(flag, action="append", metavar="FILE", help=f"{about}; repeatable", **more)
+
+
+def add_source(parser: ArgumentParser) -> _ActionsContainer:
     """The flags that say what kind of file the input is, in a group that can take more."""
     group = parser.add_argument_group("reading")
-    group.add_argument(
+    add_choice(
+        group,
         "--from",
+        READABLE,
+        "the input's format, if its extension does not name it",
         dest="format",
-        type=str.lower,
-        choices=READABLE,
         metavar="FORMAT",
-        help=f"the input's format, if its extension does not name it: {', '.join(READABLE)}",
     )
     group.add_argument("--encoding", metavar="NAME", help="the input's encoding, if not UTF-8")
     return group
@@ -43,11 +62,11 @@ def add_source(parser: ArgumentParser) -> _ArgumentGroup:
 
 def add_reading(parser: ArgumentParser) -> None:
     group = add_source(parser)
-    group.add_argument(
+    add_choice(
+        group,
         "--input-tags",
-        type=str.lower,
-        choices=("xpos", "upos"),
-        help="the column that a format with one tag a word fills "
+        ("xpos", "upos"),
+        "the column that a format with one tag a word fills "
         "(default: upos if its tags are universal, else xpos)",
     )
     for name, default in (("word", "1"), ("tag", "2 if the words are in 1")):
@@ -108,19 +127,16 @@ def add_transfer(parser: ArgumentParser) -> None:
         help="the file to write, compressed if it ends in .gz, .bz2, .xz or .zst; or FOLDER/, for "
         "a file for each input (default: standard output)",
     )
-    group.add_argument(
+    add_choice(
+        group,
         "--to",
-        type=str.lower,
-        choices=WRITABLE,
-        metavar="FORMAT",
-        help=f"the output's format: {', '.join(WRITABLE)} (default: the extension of -o, else the "
+        WRITABLE,
+        "the output's format (default: the extension of -o, else the "
         "input's format if it holds tags, else slash)",
+        metavar="FORMAT",
     )
-    group.add_argument(
-        "--tagset",
-        type=str.lower,
-        choices=TAGSETS,
-        help="the tags to show (default: XPOS where there is one, else UPOS)",
+    add_choice(
+        group, "--tagset", TAGSETS, "the tags to show (default: XPOS where there is one, else UPOS)"
     )
     group.add_argument(
         "--columns",
@@ -136,7 +152,7 @@ def add_transfer(parser: ArgumentParser) -> None:
     add_formula_guard(group)
 
 
-def add_formula_guard(group: _ArgumentGroup) -> None:
+def add_formula_guard(group: _ActionsContainer) -> None:
     group.add_argument(
         "--no-formula-guard",
         action="store_true",
@@ -145,13 +161,7 @@ def add_formula_guard(group: _ArgumentGroup) -> None:
 
 
 def add_threads(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--threads",
-        type=positive,
-        default=1,
-        metavar="N",
-        help="how many cores to use; the output is the same (default: 1)",
-    )
+    add_count(parser, "--threads", "how many cores to use; the output is the same", 1)
 
 
 def prompt(arguments: Namespace, format: str) -> None:

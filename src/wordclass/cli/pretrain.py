@@ -13,43 +13,39 @@ from wordclass.training.pretraining.job import EPOCHS, OBJECTIVES, Pretraining
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("files", nargs="+", metavar="FILE", help="text: files or folders, or - for standard input")
-    add(
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="text: files or folders, or - for standard input"
+    )
+    parser.add_argument(
         "-o",
         "--output",
         required=True,
         metavar="FILE",
         help="the word2vec text file to write; compressed if it ends in .gz, .bz2, .xz or .zst",
     )
-    add(
+    flags.add_choice(
+        parser,
         "--objective",
-        type=str.lower,
-        choices=OBJECTIVES,
+        OBJECTIVES,
+        "counts of neighbouring words, or Collobert's ranking loss",
         default="counts",
-        help="counts of neighbouring words, or Collobert's ranking loss (default: counts)",
     )
-    for flag, default, about in (
-        ("--size", 64, "the numbers in a vector"),
-        ("--words", 100_000, "how many of the commonest words get a vector"),
-        ("--min-count", 2, "the occurrences that earn a word a vector"),
-    ):
-        about = f"{about} (default: {default})"
-        add(flag, type=flags.positive, default=default, metavar="N", help=about)
-    add("--minutes", type=float, default=15, metavar="X", help="the time limit (default: 15)")
-    add(
-        "--epochs",
-        type=flags.positive,
-        metavar="N",
-        help=f"ranking's passes over the text, if time allows (default: {EPOCHS})",
+    flags.add_count(parser, "--size", "the numbers in a vector", 64)
+    flags.add_count(parser, "--words", "how many of the commonest words get a vector", 100_000)
+    flags.add_count(parser, "--min-count", "the occurrences that earn a word a vector", 2)
+    parser.add_argument(
+        "--minutes", type=float, default=15, metavar="X", help="the time limit (default: 15)"
+    )
+    flags.add_count(
+        parser, "--epochs", f"ranking's passes over the text, if time allows (default: {EPOCHS})"
     )
     training_flags.add_running(parser, "cpu")
-    flags.add_source(parser).add_argument(
+    flags.add_choice(
+        flags.add_source(parser),
         "--tokenizer",
-        type=str.lower,
-        choices=TOKENIZERS,
+        TOKENIZERS,
+        "how to split raw text; choose the one nearest the treebank",
         default="generic",
-        help="how to split raw text; choose the one nearest the treebank (default: generic)",
     )
 
 

@@ -2,7 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
+from wordclass.cli import flags
 from wordclass.core.tagsets import GLOSSARIES, TAGSETS
+from wordclass.display.terminal import lined_up
 from wordclass.errors import InputError
 from wordclass.formats.streams import STANDARD, writing
 
@@ -14,11 +16,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="TAG",
         help="tags to look up, in any case; write -- before -LRB- (default: list them all)",
     )
-    parser.add_argument(
-        "--tagset",
-        type=str.lower,
-        choices=TAGSETS,
-        help="look in this tag set alone; xpos stands for penn",
+    flags.add_choice(
+        parser, "--tagset", TAGSETS, "look in this tag set alone; xpos stands for penn"
     )
 
 
@@ -37,8 +36,5 @@ def run(arguments: Namespace) -> None:
             where = chosen or ", ".join(GLOSSARIES)
             raise InputError(f"no tag {wanted!r} in {where}. `wordclass tags` lists them all")
         found += matches
-    rows = found or rows
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     with writing(STANDARD) as stream:
-        for row in rows:
-            stream.write(("  ".join(map(str.ljust, row, widths)).rstrip() + "\n").encode())
+        stream.write(f"{lined_up(found or rows, range(len(rows[0])))}\n".encode())

@@ -22,11 +22,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="word vectors: a word2vec or GloVe text file, a model file, or a language",
     )
-    parser.add_argument(
-        "--text",
-        action="append",
-        metavar="FILE",
-        help="untagged text, for sentence ends and sure words: a file or a folder; repeatable",
+    flags.add_paths(
+        parser, "--text", "untagged text, for sentence ends and sure words: a file or a folder"
     )
     parser.add_argument(
         "--checkpoint",

@@ -62,11 +62,8 @@ def add_running(parser: ArgumentParser, device: str) -> None:
 def add_training(parser: ArgumentParser, *, device: str) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="tagged corpora: files or folders")
     parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the model to write")
-    parser.add_argument(
-        "--dev",
-        action="append",
-        metavar="FILE",
-        help="the corpus that chooses the best epoch; repeatable (default: a tenth, held out)",
+    flags.add_paths(
+        parser, "--dev", "the corpus that chooses the best epoch (default: a tenth, held out)"
     )
     parser.add_argument(
         "--columns",
@@ -78,11 +75,11 @@ def add_training(parser: ArgumentParser, *, device: str) -> None:
         metavar="FILE",
         help="more lemmas: lines of a form, a tag and a lemma",
     )
-    parser.add_argument(
+    flags.add_choice(
+        parser,
         "--tokenizer",
-        type=str.lower,
-        choices=CHOICES,
-        help="how the model will split raw text (default: learnt, or that of --init)",
+        CHOICES,
+        "how the model will split raw text (default: learnt, or that of --init)",
     )
     parser.add_argument(
         "--about",

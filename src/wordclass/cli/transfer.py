@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from wordclass.cli import flags, harmless
 from wordclass.core.columns import columns_named
@@ -24,7 +24,7 @@ from wordclass.formats.catalogue import (
     output_format,
 )
 from wordclass.formats.items import Item, flattened
-from wordclass.formats.jobs import by_file, through
+from wordclass.formats.jobs import by_file
 from wordclass.formats.options import Writing
 from wordclass.formats.output import options_for, writer_for
 from wordclass.formats.reading import inputs
@@ -92,53 +92,42 @@ class Transfer:
         )
 
     def run(self, pipeline: Pipeline, threads: int = 1, aligned: bool = False) -> None:
-        if self.targets:
-            self._run_apart(pipeline, threads)
-            return
-        if self._in_place:
+        """One stream of jobs for all the files, so that small ones keep the threads busy too."""
+        files, apart = self.inputs, bool(self.targets)
+        if apart:  # a corpus that keeps its format gains nothing but tags
+            pairs = zip(files, self.formats, strict=True)
+            files = [(one, own, None if own == to else name) for (one, own, name), to in pairs]
+        elif self._in_place:
             predicted = pipeline.predictor.columns if pipeline.predictor else ()
             overwriting.check_columns(self._in_place, predicted, self.reading, self.writing)
         if self.formats[0] == "parquet" and self.on_terminal and not aligned:
             raise InputError("Parquet is not for a terminal. Give -o a file, or --to jsonl")
-        writer = writer_for(self.formats[0], options_for(self.output, self.writing))
-        with writing(self.output) as stream:
-
-            def items() -> Iterator[Item]:
-                for some in through(pipeline, self.inputs, self.reading, writer.prepared, threads):
-                    yield from some
-                    if self.output == STANDARD:
-                        stream.flush()
-
-            pieces = self._aligned(items()) if aligned else writer.encoded(items())
-            for piece in map(for_terminal, pieces) if stream.isatty() and not aligned else pieces:
-                stream.write(piece)
-
-    def _run_apart(self, pipeline: Pipeline, threads: int) -> None:
-        """One stream of jobs for all the files, so that small ones keep the threads busy too."""
-        # A corpus that keeps its format gains nothing but tags.
-        pairs = zip(self.inputs, self.formats, strict=True)
-        files = [(one, own, None if own == to else name) for (one, own, name), to in pairs]
         for folder in dict.fromkeys(target.parent for target in self.targets):
             make_folder(folder)
-        writers: dict[int, Writer] = {}
+        writers: dict[int, Writer] = {}  # by output, which is 0 for all files unless `apart`
 
         def prepared(number: int, items: Sequence[Item]) -> Sequence[Item]:
-            return writer.prepared(items) if (writer := writers.get(number)) else items
+            return writer.prepared(items) if (writer := writers.get(number * apart)) else items
 
         done = by_file(pipeline, files, self.reading, prepared, threads)
-        ahead: tuple[int, Sequence[Item]] = (0, ())
+        ahead: tuple[int, Sequence[Item]] | None = (0, ())
 
-        def items(number: int) -> Iterator[Item]:
+        def items(number: int, stream: IO[bytes]) -> Iterator[Item]:
             nonlocal ahead
-            while ahead[0] == number:
+            while ahead and ahead[0] * apart == number:
                 yield from ahead[1]
-                ahead = next(done, (len(files), ()))
+                if self.output == STANDARD:
+                    stream.flush()
+                ahead = next(done, None)
 
-        for number, target in enumerate(self.targets):
-            writers[number] = writer_for(self.formats[number], options_for(target, self.writing))
-            writers[number].follow(writers.pop(number - 1, writers[number]))
+        for number, target in enumerate(self.targets or [self.output]):
+            writer = writer_for(self.formats[number], options_for(target, self.writing))
+            writer.follow(writers.pop(number - 1, writer))
+            writers[number] = writer
             with writing(target) as stream:
-                stream.writelines(writers[number].encoded(items(number)))
+                pieces = (self._aligned if aligned else writer.encoded)(items(number, stream))
+                is_shown = stream.isatty() and not aligned
+                stream.writelines(map(for_terminal, pieces) if is_shown else pieces)
 
     def _aligned(self, items: Iterator[Item]) -> Iterator[bytes]:
         from shutil import get_terminal_size

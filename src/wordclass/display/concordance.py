@@ -9,7 +9,7 @@ from typing import Any
 
 from wordclass.display.pages import escaped, opening
 from wordclass.display.style import visible
-from wordclass.display.terminal import cells, styled
+from wordclass.display.terminal import cells, lined_up, styled
 
 Row = tuple[Any, ...]
 
@@ -19,10 +19,6 @@ _PLAIN_SIDE = 40  # columns, where no terminal sets a width
 _ROOM_A_WORD = 8
 _USUAL_MATCH = 16
 _WIDEST_NAME = 60
-
-
-def _shown(text: str) -> str:
-    return text if text.isprintable() else visible(text)
 
 
 def _fitted(text: str, room: int, at_left: bool) -> str:
@@ -52,7 +48,7 @@ def lines(
 
     Only a terminal's `width` cuts a name, or the context where `words` of it were asked for.
     """
-    names = {file: _shown(file) for file in files}
+    names = {file: visible(file) for file in files}
     room = min(max(map(cells, names.values())), max(width // 4, 4) if width else _WIDEST_NAME)
     for file, name in names.items():
         name = _shortened(name, room) if width else name
@@ -62,12 +58,10 @@ def lines(
     side, cuts = max((free - _USUAL_MATCH) // 2, 8), width or words is None
 
     def line(row: Row) -> str:
-        left, match, right = row[3:6]
-        if not (left + match + right).isprintable():
-            left, match, right = visible(left), visible(match), visible(right)
-        more = "".join([_GAP + _shown(own) for own in row[6:]])
+        left, match, right = map(visible, row[3:6])
+        more = "".join([_GAP + visible(own) for own in row[6:]])
         if row[1] is not None:
-            more += _GAP + (_shortened(_shown(row[1]), side // 2) if width else _shown(row[1]))
+            more += _GAP + (_shortened(visible(row[1]), side // 2) if width else visible(row[1]))
         rest = free - side - cells(match)
         rest = max(rest - cells(more), 1) if width else max(rest, side // 2)
         left = _fitted(left, side if cuts else max(side, cells(left)), at_left=True)
@@ -83,22 +77,16 @@ def _figures(row: Row) -> list[str]:
     return [f"{row[-3]:,}", f"{row[-2]:,.2f}", f"{row[-1]:,}"]
 
 
-def frequency_lines(header: Sequence[str], rows: list[Row], colour: bool) -> Iterator[str]:
+def frequency_table(header: Sequence[str], rows: list[Row], colour: bool) -> str:
     """Aligned, for a person. The figures come first, as a value can be of any length."""
     heads = [name.replace("_", " ") for name in (*header[-3:], *header[:-3])]
-    table = [heads, *([*_figures(row), *map(_shown, row[:-3])] for row in rows)]
-    widths = [min(max(map(cells, column)), _WIDEST_NAME) for column in zip(*table, strict=True)]
-    for own in table:
-        figures = [cell.rjust(width) for cell, width in zip(own[:3], widths, strict=False)]
-        values = [
-            c + " " * (width - cells(c)) for c, width in zip(own[3:], widths[3:], strict=True)
-        ]
-        line = _GAP.join(figures + values).rstrip(" ")
-        yield (styled(line, _BOLD) if colour and own is heads else line) + "\n"
+    table = [heads, *([*_figures(row), *row[:-3]] for row in rows)]
+    first, *rest = lined_up(table, range(3, len(heads)), _WIDEST_NAME).split("\n")
+    return "\n".join([styled(first, _BOLD) if colour else first, *rest, ""])
 
 
 def tabbed(rows: Iterable[Row]) -> str:
-    return "".join("\t".join(_shown(str(cell)) for cell in row) + "\n" for row in rows)
+    return "".join("\t".join(visible(str(cell)) for cell in row) + "\n" for row in rows)
 
 
 # The totals are known last, so they are written last, and the order shows them at the top.

@@ -26,12 +26,14 @@ FAMILIES = tuple(_FAMILIES)
 TERMINAL_COLOURS = {name: code for name, (_, code, *_) in _FAMILIES.items()}
 
 # Controls, line separators, the overrides of text direction, and halves of surrogate pairs.
-_UNSHOWABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSHOWABLE = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def visible(text: str) -> str:
     """`text` with whatever could steer a terminal, or cannot be encoded, spelt out."""
-    return _UNSHOWABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    if text.isprintable():
+        return text
+    return re.sub(_UNSHOWABLE, lambda found: ascii(found[0])[1:-1], text)
 
 
 class Badge(NamedTuple):

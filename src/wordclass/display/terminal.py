@@ -1,7 +1,8 @@
 """Tagged sentences for a person at a terminal: each tag stands under its word."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+import sys
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from wordclass.core.storage import confidences_of, spacing_of
@@ -24,6 +25,19 @@ def cells(text: str) -> int:
     from wcwidth import wcswidth
 
     return int(wcswidth(text))
+
+
+def lined_up(
+    table: Sequence[Sequence[str]], left: Container[int] = (0,), widest: int = sys.maxsize
+) -> str:
+    """A table as text. The columns numbered in `left` are flush left, the others flush right."""
+    rows = [[visible(cell) for cell in row] for row in table]
+    widths = [min(max(map(cells, column)), widest) for column in zip(*rows, strict=True)]
+    for row in rows:
+        for number, cell in enumerate(row):
+            padding = " " * (widths[number] - cells(cell))
+            row[number] = cell + padding if number in left else padding + cell
+    return "\n".join("  ".join(row).rstrip(" ") for row in rows)
 
 
 def _rows(sentence: Sentence, tagset: str | None, columns: Sequence[str] | None) -> list[Row]:

@@ -4,9 +4,10 @@ from dataclasses import asdict, dataclass
 from statistics import stdev
 from typing import Any
 
+from wordclass.display.terminal import lined_up
 from wordclass.evaluation.figures import SCORED, VARIANTS, Row
 from wordclass.evaluation.plot import draw
-from wordclass.evaluation.report import figure, lined_up, noted, title
+from wordclass.evaluation.report import figure, noted, title
 from wordclass.files.access import PathLike
 
 

@@ -1,10 +1,9 @@
 """Scores as plain text, and the tables that the HTML report shares."""
 
 import textwrap
-from collections.abc import Container, Sequence
 
 from wordclass.display.style import visible
-from wordclass.display.terminal import cells
+from wordclass.display.terminal import lined_up
 from wordclass.evaluation.figures import (
     LEMMA,
     REVIEWED,
@@ -72,17 +71,6 @@ def on_confidence(scores: Figures) -> list[str]:
             f"The least confident {REVIEWED:.0%} of words hold {found:.1f}% of the errors."
         )
     return lines
-
-
-def lined_up(table: Sequence[Sequence[str]], left: Container[int] = (0,)) -> str:
-    """A table as text. The columns numbered in `left` are flush left, the others flush right."""
-    rows = [[visible(cell) for cell in row] for row in table]
-    widths = [max(map(cells, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        for number, cell in enumerate(row):
-            padding = " " * (widths[number] - cells(cell))
-            row[number] = cell + padding if number in left else padding + cell
-    return "\n".join("  ".join(row).rstrip() for row in rows)
 
 
 def noted(notes: list[str]) -> list[str]:
