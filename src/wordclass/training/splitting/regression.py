@@ -1,40 +1,60 @@
-"""Logistic regression over hashed features, with one-byte weights. It needs only NumPy."""
-
-from __future__ import annotations
+"""The one fitter of the splitter's classifiers: logistic regression over hashed features."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch.nn import functional
 
 from wordclass.splitting.learnt.linear import TERMS, Templates
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
+from wordclass.training.hardware import isolated
 
 _MOST_WEIGHTS = 1 << 20
 _FEWEST_WEIGHTS = 1 << 8
-_RATE = 0.15
-_EPOCHS = 6
-_FEWEST_STEPS = 600  # a small corpus gets more epochs
-_MOST_EPOCHS = 30
+_PENALTY = 0.1  # of a `Linear`'s weights
+_MOST_STEPS = 60
+_MEMORY = 8  # steps
+_CURVATURE = 0.02  # that one example adds to the loss along each of its weights, roughly
 
 
-def _fit(slots: NDArray[np.uint32], answers: NDArray[np.bool_], count: int) -> NDArray[np.int8]:
-    """`count` weights, whose sum over a row of `slots` [examples, templates] says yes from 0."""
-    weights, squares = np.zeros(count, np.float32), np.full(count, 0.1, np.float32)
-    size = min(256, 16 + len(answers) // 200)
-    batches = 1 + len(answers) // size
-    random = np.random.default_rng(0)
-    for _ in range(min(_MOST_EPOCHS, max(_EPOCHS, _FEWEST_STEPS // batches))):
-        for batch in np.array_split(random.permutation(len(answers)), batches):  # AdaGrad
-            own = slots[batch].astype(np.intp)
-            errors = (1 + np.tanh(weights[own].sum(1) / 2)) / 2 - answers[batch]
-            wrong = abs(errors) > 0.002
-            touched, errors = own[wrong].ravel(), np.repeat(errors[wrong], slots.shape[1])
-            np.add.at(squares, touched, errors * errors)
-            np.add.at(weights, touched, -_RATE * errors / np.sqrt(squares[touched]))
-    return np.rint(weights * (127 / max(abs(weights).max(), 1e-6))).astype(np.int8)
+def fit_logistic(
+    slots: NDArray[np.uint32],  # [examples, features]
+    answers: NDArray[np.bool_],  # [examples]
+    prior: NDArray[np.float64],  # [weights]
+    penalty: float = 1,
+) -> NDArray[np.float64]:
+    """Weights whose sum over a row of `slots` is its answer's log-odds, by L-BFGS.
+
+    Each pays `penalty` times half the square of its distance from `prior`.
+    """
+    uses = np.bincount(slots.ravel(), minlength=len(prior))
+    used = uses > 0
+    places = torch.from_numpy((used.cumsum(dtype=np.int32) - 1)[slots.ravel()])  # among the used
+    # Scaling each weight by its curvature makes one step suit them all.
+    scales = torch.tensor((penalty + _CURVATURE * uses[used]) ** -0.5).float()
+    start, targets = torch.tensor(prior[used]).float(), torch.tensor(answers).float()
+    point = torch.zeros_like(start, requires_grad=True)
+    optimizer = torch.optim.LBFGS(
+        [point], max_iter=_MOST_STEPS, history_size=_MEMORY, line_search_fn="strong_wolfe"
+    )
+
+    def loss() -> torch.Tensor:
+        optimizer.zero_grad()
+        change = point * scales
+        odds = (start + change).index_select(0, places).view(slots.shape).sum(1)
+        total = functional.binary_cross_entropy_with_logits(odds, targets, reduction="sum")
+        total = total + penalty / 2 * change @ change
+        total.backward()
+        return total.detach()
+
+    weights = prior.copy()
+    if used.any():
+        with isolated(0, point.device, threads=1):
+            optimizer.step(loss)
+        weights[used] += (point.detach() * scales).numpy()
+    return weights
 
 
 def learn_linear(
@@ -58,4 +78,6 @@ def learn_linear(
     used[slots] = True
     count = min(_MOST_WEIGHTS, max(_FEWEST_WEIGHTS, 1 << int(4 * used.sum()).bit_length()))
     slots //= _MOST_WEIGHTS // count  # a smaller table takes fewer of a hash's high bits
-    return {"templates": terms, "weights": _fit(slots, answers, count)}
+    weights = fit_logistic(slots, answers, np.zeros(count), _PENALTY)
+    weights *= 127 / max(abs(weights).max(), 1e-6)
+    return {"templates": terms, "weights": np.rint(weights).astype(np.int8)}

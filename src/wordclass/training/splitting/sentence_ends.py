@@ -20,7 +20,7 @@ from wordclass.splitting.ends.verdicts import ENDS, JOINS, VERDICTS
 from wordclass.splitting.sentences import ENDS_BY_RULE, Closing
 from wordclass.splitting.shapes import ShapeCache
 from wordclass.training.splitting.habits import learn_words
-from wordclass.training.splitting.lbfgs import fit_logistic
+from wordclass.training.splitting.regression import fit_logistic
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
