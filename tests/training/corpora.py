@@ -57,11 +57,11 @@ def run_of(preset, corpus=TRAIN, dev=DEV, **changes):
     return Run(settings, labels, corpus, dev, "generic", 1, torch.device("cpu"), False)
 
 
-def minibatch(loop, sentences=None):
+def minibatch(run, sentences=None):
     """Some of the training sentences, with no noise."""
-    examples = loop.epochs[0][0]
+    examples = run.examples
     numbers = torch.arange(sentences or len(examples.bounds) - 1).numpy()
-    return loop.sampler.draw(examples, numbers, None)
+    return run.sampler.draw(examples, numbers, None)
 
 
 def weights(tagger):

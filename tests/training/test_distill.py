@@ -19,7 +19,7 @@ from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 import wordclass
 from wordclass import Sentence
 from wordclass.cli import main
-from wordclass.training import checkpoints
+from wordclass.training import checkpoints, loop
 from wordclass.training.distillation import (
     acceleration,
     embedding,
@@ -32,6 +32,7 @@ from wordclass.training.distillation import (
 )
 from wordclass.training.distillation.teacher import Teacher, batches_by_length, tokens_of
 from wordclass.training.labels import LabelSet
+from wordclass.training.overlap import key_of
 
 NOUNS = ["dog", "cat", "owl", "hen", "fox", "ant", "bee", "elk"]
 VERBS = ["sees", "bites", "hears", "chases"]
@@ -278,7 +279,7 @@ def test_fine_tuning_resumes_exactly(teacher_folder, tmp_path, monkeypatch):
         if notes["step"] == 5:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(fine_tuning, "_SECONDS_BETWEEN_SAVES", -1)
+    monkeypatch.setattr(loop, "_SECONDS_BETWEEN_SAVES", -1)
     monkeypatch.setattr(checkpoints, "save", save_until_interrupted)
     with pytest.raises(KeyboardInterrupt):
         tuned("broken")
@@ -299,7 +300,7 @@ def test_the_accelerated_teacher_stays_close(teacher_folder, monkeypatch, amx, e
 
 def test_choosing_keeps_the_best_distinct_sentences_and_no_excluded_one():
     ranked = [(5, ["I", "ca", "n't"]), (1, ["low"]), (4, ["b", "c"]), (3, ["B", "C"]), (2, ["d"])]
-    unwanted = {sampling.identity(["i", "can't"])}
+    unwanted = {key_of(["i", "can't"])}
     assert sampling.choose(ranked, 3, unwanted) == [["b", "c"], ["d"]]
 
 

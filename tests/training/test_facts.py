@@ -9,7 +9,7 @@ from training.corpora import minibatch, run_of
 
 import wordclass
 from wordclass import Sentence
-from wordclass.training.loop import loss_of
+from wordclass.training.losses import loss_of
 
 WORDS = ["a", "b", "c", "b", "d", "e", "f", "g"]
 LABELLED = Sentence(WORDS, upos=["T0", "T1", "T2", "T1", "T3", "T0", "T2", "T3"])
@@ -23,9 +23,9 @@ class OneWindow:
         tags = [tag if i == MIDDLE else None for i, tag in enumerate(LABELLED.upos)]
         corpus = [Sentence(WORDS, upos=tags), LABELLED]
         run = run_of(preset, corpus, [LABELLED], **changes)
-        loop = run.prepare()
-        self.network, self.settings = loop.network.eval(), run.settings
-        self.batch = minibatch(loop, 1)
+        run.prepare()
+        self.network, self.settings = run.network.eval(), run.settings
+        self.batch = minibatch(run, 1)
         self.rows = self.batch.rows["word"][self.batch.words, 0]  # of each word, in the table
         torch.manual_seed(0)
         for parameter in self.network.parameters():
@@ -111,8 +111,9 @@ def test_step_units_set_by_hand_recognise_conjunctions():
     pairs = [(left, right) for left in ("the", "my") for right in ("dog", "cat")]
     corpus = [Sentence([left, "old", right], upos=["A", "B", "A"]) for left, right in pairs]
     shape = {"word_size": 2, "case_size": 0, "window": 3, "hidden": 2, "activation": "step"}
-    loop = run_of("collobert", corpus, corpus, **shape).prepare()
-    network, batch = loop.network.eval(), minibatch(loop)
+    run = run_of("collobert", corpus, corpus, **shape)
+    run.prepare()
+    network, batch = run.network.eval(), minibatch(run)
     the, _, dog = batch.rows["word"][batch.words[:3], 0]
     with torch.no_grad():
         network.tables["word"].zero_()[[the, dog]] = torch.eye(2)

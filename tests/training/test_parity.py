@@ -48,13 +48,13 @@ def test_a_trained_network_and_its_export_agree(case, monkeypatch, tmp_path):
     run = run_of(preset, dev=sentences, **{"learning_rate": 0.01} | changes)
     loop = run.prepare()
     loop.run()
-    run.export(loop).save(tmp_path / "model")
+    run.export(loop.history).save(tmp_path / "model")
     model = wordclass.load(tmp_path / "model")._model
     # One word alone cannot tell "walks" the noun from "walks" the verb.
     assert model.card["dev"]["upos"] > (75 if run.settings.window == 1 else 88)
 
     network = loop.network.eval()
-    batch = loop.sampler.draw(loop.dev.examples, np.arange(len(sentences)), None)
+    batch = run.sampler.draw(run.validation.examples, np.arange(len(sentences)), None)
     expected = probabilities_in_torch(network, batch, model.sharpness)
     chosen = predict(network, batch, model.sharpness[0])
     # The engine alone knows that letters are never punctuation.

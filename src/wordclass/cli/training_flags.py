@@ -14,8 +14,7 @@ from wordclass.files.contents import CHECKPOINT, MODEL
 from wordclass.files.guard import check_outputs
 from wordclass.formats import read_pieces
 from wordclass.models import locate
-from wordclass.training.settings import Settings
-from wordclass.training.splitting.splitter import CHOICES
+from wordclass.training.settings import SPLITTERS, Settings
 
 _LONGEST_ABOUT = 100_000
 
@@ -78,7 +77,7 @@ def add_training(parser: ArgumentParser, *, device: str) -> None:
     flags.add_choice(
         parser,
         "--tokenizer",
-        CHOICES,
+        SPLITTERS,
         "how the model will split raw text (default: learnt, or that of --init)",
     )
     parser.add_argument(

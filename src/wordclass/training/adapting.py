@@ -20,7 +20,7 @@ from wordclass.core.views import Sentence
 from wordclass.models.file import Model
 from wordclass.tagger import Tagger
 from wordclass.training.corpus import Tagged
-from wordclass.training.labels import LabelSet, agrees, tags_of
+from wordclass.training.labels import TAG_COLUMNS, LabelSet, agrees, tags_of, values_of
 from wordclass.training.network import Network
 from wordclass.training.vocabulary import Vocabulary
 
@@ -65,11 +65,11 @@ def grown_labels(model: Model, sentences: Sequence[Sentence], columns: Sequence[
 
 def warn_of_new_tags(model: Model, corpus: Tagged, columns: Sequence[str]) -> None:
     """A slip of the keyboard would otherwise become a tag, and nobody would know."""
-    for place, name in enumerate(LABEL_COLUMNS[:2]):
+    for place, name in enumerate(TAG_COLUMNS):
         known = sorted({tag for label in model.labels if (tag := label[place])})
         if not known or name not in columns:
             continue
-        new = Counter(tag for s in corpus.sentences for tag in getattr(s, name) or () if tag)
+        new = Counter(tag for s in corpus.sentences for tag in values_of(s, name) if tag)
         told: list[str] = []
         for tag in sorted(new.keys() - known, key=lambda tag: (new[tag], tag)):
             meant = difflib.get_close_matches(tag.upper(), known, 1) if len(told) < _NAMED else []

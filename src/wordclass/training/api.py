@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import sys
 import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, partial
-from pathlib import Path
 from typing import Any
 
 from wordclass.errors import ArgumentTypeError, InputError
@@ -27,15 +25,16 @@ from wordclass.training.corpus import (
 )
 from wordclass.training.labels import LabelSet
 from wordclass.training.morphology.dictionary import read_dictionary
+from wordclass.training.progress import say
 from wordclass.training.settings import (
     INIT_KEEPS,
     PRESETS,
+    SPLITTERS,
     configured,
     for_adapting,
     from_preset,
     preset_named,
 )
-from wordclass.training.splitting.splitter import check_choice, choose_splitter
 from wordclass.training.untagged import lines_in, word_lists
 
 READING_OPTIONS = ("encoding", "input_tags", "word_column", "tag_column", "separator")
@@ -45,15 +44,6 @@ def _name(source: PathLike | Tagger | None) -> str | None:
     if source is None:
         return None
     return "MODEL" if isinstance(source, Tagger) else as_path(source).name
-
-
-def _has_feats_in_label(checkpoint: Path | None) -> bool:
-    """Release 0.1 noted no columns, and put all that were named in the label."""
-    from wordclass.training.checkpoints import read_notes
-
-    if not checkpoint or not checkpoint.exists():
-        return False
-    return "feats" in read_notes(checkpoint).get("columns", ["feats"])
 
 
 def train(
@@ -109,7 +99,8 @@ def train(
     settle = partial(for_adapting, earlier, {"dropout": 0.15}) if earlier else from_preset
     chosen, changes = configured(config, settings | {"preset": preset}, settle)
     preset = changes.pop("preset", "default")
-    check_choice(tokenizer)
+    if tokenizer and tokenizer not in SPLITTERS:
+        raise InputError(f"there is no tokenizer {tokenizer!r}; choose from {', '.join(SPLITTERS)}")
     texts = [] if text is None else expand(text, "paragraphs")
     check_seed(seed)
     if not isinstance(about, str | None):
@@ -117,7 +108,14 @@ def train(
     if checkpoint is not None:
         check_writable(checkpoint)
     require("Training", "torch", "PyTorch", "train")
-    from wordclass.training.checkpoints import is_from_an_earlier_release
+    from wordclass.training.adapting import completed, grown_labels, warn_of_new_tags
+    from wordclass.training.checkpoints import has_feats_in_label, is_from_an_earlier_release
+    from wordclass.training.correcting import HANDFUL, MOST_CORRECTED
+    from wordclass.training.fitting import Run
+    from wordclass.training.hardware import pick_device
+    from wordclass.training.morphology.stage import MorphologyStage
+    from wordclass.training.splitting.splitter import choose_splitter
+    from wordclass.training.vectors import load_vectors
 
     resumed = None if checkpoint is None else as_path(checkpoint)
     if is_from_an_earlier_release(resumed):  # which read one tag a word as XPOS
@@ -129,18 +127,10 @@ def train(
         tagged,
         earlier,
         dictionary=dictionary is not None,
-        feats_in_label=columns is not None and _has_feats_in_label(resumed),
+        feats_in_label=columns is not None and has_feats_in_label(resumed),
     )
     untagged = lines_in(texts, options.get("encoding")) if texts else None
     splits_by, splitter = choose_splitter(tokenizer, tagged, earlier, untagged)
-
-    from wordclass.training.adapting import completed, grown_labels, warn_of_new_tags
-    from wordclass.training.correcting import HANDFUL, MOST_CORRECTED
-    from wordclass.training.fitting import Run
-    from wordclass.training.hardware import pick_device
-    from wordclass.training.morphology.stage import MorphologyStage
-    from wordclass.training.vectors import load_vectors
-
     frozen = None
     if vectors is not None:
         wanted = {word.lower() for s in tagged.sentences for word in s.words}
@@ -216,8 +206,7 @@ def train(
     )
     tagger = run.fit()
     if earlier and may_correct and not corrects and run.gain < 1:
-        if progress:
-            print("Dev gains no more than luck would, so these are corrections.", file=sys.stderr)
+        say(progress, "Dev gains no more than luck would, so these are corrections.")
         gold = completed(earlier, tagged.sentences, given)
         run = replace(run, gold=gold, dev=tuning if held else gold, corrects=True, checkpoint=None)
         tagger, stage = run.fit(), replace(stage, corrects=True)

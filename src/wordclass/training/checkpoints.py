@@ -49,6 +49,11 @@ def read_notes(path: Path) -> dict[str, Any]:
     return notes
 
 
+def has_feats_in_label(path: Path | None) -> bool:
+    """Release 0.1 noted no columns, and put all that were named in the label."""
+    return bool(path and path.exists() and "feats" in read_notes(path).get("columns", ["feats"]))
+
+
 def is_from_an_earlier_release(path: Path | None) -> bool:
     """Such a run must end on the data that it began with."""
     return bool(path and path.exists() and not read_notes(path).get("dev_apart"))
@@ -56,9 +61,8 @@ def is_from_an_earlier_release(path: Path | None) -> bool:
 
 def restore(
     path: Path, weights: Mapping[str, torch.Tensor], optimizers: Sequence[torch.optim.Optimizer]
-) -> dict[str, Any]:
-    """Fills `weights` and `optimizers` in place, and returns the notes saved with them."""
-    notes = read_notes(path)
+) -> None:
+    """Fills `weights` and `optimizers` in place."""
     states: list[dict[int, dict[str, torch.Tensor]]] = [{} for _ in optimizers]
     with safe_open(path, "pt") as file, torch.no_grad():
         for name, weight in weights.items():
@@ -69,4 +73,3 @@ def restore(
                 states[int(number)].setdefault(int(parameter), {})[key] = file.get_tensor(name)
     for optimizer, state in zip(optimizers, states, strict=True):
         optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
-    return notes

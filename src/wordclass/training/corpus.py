@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from wordclass.core.columns import LABEL_COLUMNS, Tags, columns_named
+from wordclass.core.columns import COLUMNS, LABEL_COLUMNS, Tags, columns_named
 from wordclass.core.storage import sentence_from, set_column, source_of
 from wordclass.core.strings import as_seen
 from wordclass.core.views import Sentence
@@ -16,7 +16,7 @@ from wordclass.formats import expand, read_corpus
 from wordclass.formats.reading import Corpus
 from wordclass.formats.surface import has_touching_tokens
 from wordclass.models.file import PART_OF_COLUMN, Model
-from wordclass.training.labels import tags_of
+from wordclass.training.labels import TAG_COLUMNS, columns_in, tags_of
 
 _HELD_OUT = 10  # one block of sentences in this many
 _BLOCK = 20  # sentences; neighbours share their rare words, so they stay together
@@ -47,7 +47,7 @@ def _add(tagged: Tagged, sentences: Iterable[Sentence]) -> None:
     featured = any(any(_tags(sentence.feats) or ()) for sentence in given)
     for s in given:
         feats = ["_" if tag == "" else tag for tag in s.feats] if featured and s.feats else None
-        tags = {"upos": _tags(s.upos), "xpos": _tags(s.xpos), "lemma": _tags(s.lemmas)}
+        tags = {name: _tags(getattr(s, own)) for name, own in COLUMNS.items() if name != "feats"}
         tagged.sentences.append(sentence_from([*map(as_seen, s.words)], None, feats=feats, **tags))
         if featured and feats is None and source_of(s):
             tagged.featureless.append(tagged.sentences[-1])
@@ -65,16 +65,11 @@ def read_tagged(corpus: Corpus, format: str | None, options: dict[str, Any]) -> 
         _add(tagged, read_corpus(items))
     if not tagged.sentences:
         raise InputError(f"{tagged} has no sentences")
-    if not labelled(tagged.sentences) and not any(any(s.lemmas or ()) for s in tagged.sentences):
+    if not columns_in(tagged.sentences):
         raise InputError(
             f"{tagged} has no tags. Give a tagged corpus, such as a CoNLL-U file with UPOS or XPOS"
         )
     return tagged
-
-
-def labelled(sentences: Sequence[Sentence]) -> list[str]:
-    """The columns that have any tag."""
-    return [name for name in LABEL_COLUMNS if any(any(getattr(s, name) or ()) for s in sentences)]
 
 
 class Columns(NamedTuple):
@@ -92,8 +87,7 @@ def choose_columns(
     feats_in_label: bool = False,
 ) -> Columns:
     """`feats_in_label` is for resuming a run that began so, as they did in release 0.1."""
-    own = labelled(corpus.sentences)
-    own += ["lemma"] * (dictionary or any(any(s.lemmas or ()) for s in corpus.sentences))
+    own = columns_in(corpus.sentences) + ["lemma"] * dictionary
     present = {*own, *(earlier.columns if earlier else ())}
     names = present if wanted is None else set(columns_named(wanted))
     if names.isdisjoint(own):
@@ -106,8 +100,9 @@ def choose_columns(
     if earlier:
         feats_in_label |= "feats" in earlier.label_columns
     else:
-        feats_in_label |= names.isdisjoint(("upos", "xpos"))
-    label = tuple(name for name in LABEL_COLUMNS[: 2 + feats_in_label] if name in names)
+        feats_in_label |= names.isdisjoint(TAG_COLUMNS)
+    allowed = LABEL_COLUMNS if feats_in_label else TAG_COLUMNS
+    label = tuple(name for name in allowed if name in names)
     later = tuple(name for name in PART_OF_COLUMN if name in names and name not in label)
     if earlier:
         given = tuple(name for name in label if name in own)
@@ -145,7 +140,7 @@ def mark_featureless(*corpora: Tagged | None) -> None:
 
 
 def training_and_dev(
-    corpus: Tagged, dev: Tagged | None, columns: Sequence[str] = ()
+    corpus: Tagged, dev: Tagged | None, columns: Sequence[str]
 ) -> tuple[list[Sentence], list[Sentence]]:
     """The two parts of a run that trains on `columns`."""
     if "feats" in columns:
@@ -153,9 +148,7 @@ def training_and_dev(
     if dev:
         return corpus.sentences, dev.sentences
     training, held = hold_out(corpus.sentences)
-    trained, scored = (
-        set(labelled(part)) & set(columns or LABEL_COLUMNS) for part in (training, held)
-    )
+    trained, scored = (set(columns_in(part, columns)) for part in (training, held))
     if scored and scored <= trained:
         return training, held
     warnings.warn(

@@ -62,6 +62,14 @@ def bounds_of(lengths: Iterable[int]) -> NDArray[np.int64]:
     return np.array(bounds, np.int64)
 
 
+def spread(
+    starts: NDArray[np.int64], lengths: NDArray[np.int64]
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The tokens of some sentences, end to end, and how many stand before each in its own."""
+    before = np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths)
+    return starts.repeat(lengths) + before, before
+
+
 @dataclass
 class Minibatch:
     rows: dict[str, NDArray[np.int32]]  # for each table, [distinct words, features]
@@ -95,8 +103,7 @@ class Sampler:
             stopped = self._full_stop[examples.words[ends - 1]] & (ends - starts > 1)
             ends = ends - (stopped & (chance.random(len(ends)) < noise / 2))
         lengths = ends - starts
-        before = np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths)
-        tokens = starts.repeat(lengths) + before
+        tokens, before = spread(starts, lengths)
         words = examples.words[tokens]
         if chance and self._recased is not None:
             cases = (noise * np.cumsum(_CASE_SHARES)).searchsorted(chance.random(len(lengths)))

@@ -17,6 +17,7 @@ from wordclass.models import scheme
 from wordclass.models.file import LARGEST_WEIGHT, SEVERAL, UNLABELLED, Arrays, Model, quantised
 from wordclass.tagging.encoder import row_limit
 from wordclass.training.examples import Examples, Gold, Sampler
+from wordclass.training.labels import values_of
 from wordclass.training.network import Network
 from wordclass.training.optimizers import DivergenceError
 from wordclass.training.vocabulary import Vocabulary, extract_all
@@ -98,7 +99,7 @@ def seen_words(
         (word, column, tag)
         for s in sentences
         for column, name in enumerate(LABEL_COLUMNS)
-        for word, tag in zip(s.words, getattr(s, name) or [None] * len(s), strict=True)
+        for word, tag in zip(s.words, values_of(s, name), strict=True)
     }
     words = list({word for word, _, _ in found})
     keys = dict(zip(words, extract_all(words).keys[:, scheme.FORM].tolist(), strict=True))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import sys
 import warnings
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
@@ -15,6 +14,8 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
+from torch import Tensor
 
 from wordclass.core.columns import LABEL_COLUMNS
 from wordclass.core.views import Sentence
@@ -29,9 +30,11 @@ from wordclass.training import adapting, checkpoints, correcting, export, overla
 from wordclass.training.examples import Examples, Gold, Sampler, Soft, Taught, bounds_of
 from wordclass.training.hardware import isolated
 from wordclass.training.labels import LabelSet, agrees, tags_of
-from wordclass.training.loop import Loop, described
+from wordclass.training.loop import Loop
+from wordclass.training.losses import loss_of
 from wordclass.training.network import Network
-from wordclass.training.optimizers import DivergenceError
+from wordclass.training.optimizers import DivergenceError, optimizers_for
+from wordclass.training.progress import described, say
 from wordclass.training.settings import Settings
 from wordclass.training.sure_words import with_sure_words
 from wordclass.training.validation import Dev
@@ -41,6 +44,9 @@ from wordclass.training.vocabulary import Forms, Vocabulary
 _LEARNING_RATES = {"adamw": 0.004, "muon": 0.008, "sgd": 0.5}
 _ADAPTING_RATE = 0.25  # of the usual one
 _WORDS_A_THREAD = 2500  # of a minibatch; on fewer, threads only wait for each other
+_SPARSE_PACE = 0.4  # else it learns the corpus by heart before the hidden layers have started
+
+_Step = tuple[Examples, NDArray[np.int64]]  # a corpus, and some of its sentences
 
 
 def suited(settings: Settings, words: int, adapts: bool, taught: bool) -> Settings:
@@ -94,21 +100,21 @@ class Run:
             self.gold, self.dev = parts.training, parts.scored
             if parts.note and self.dev_is_given and not parts.shared_little:
                 warnings.warn(f"dev: {parts.note}", stacklevel=2)
-            elif parts.note and self.progress:
-                print(f"Dev: {parts.note}.", file=sys.stderr)
+            elif parts.note:
+                say(self.progress, f"Dev: {parts.note}.")
         return True
 
-    def prepare(self) -> Loop:
-        dev_apart = self._keep_dev_apart()
+    def prepare(self) -> Loop[_Step]:
+        apart = self._keep_dev_apart()
         forms = Forms()
         if self.init and "vectors" in self.init.layout.tables:
             self.vectors = Vectors.within(self.init, "vectors")
-        self._gold = self._examples(self.gold, forms)
-        closing = self._examples(self.finish_on, forms) if self.finish_on else self._gold
+        self.examples = self._examples(self.gold, forms)
+        closing = self._examples(self.finish_on, forms) if self.finish_on else self.examples
         taught = [self._taught(forms)] if self.taught else []
-        words = np.concatenate([own.words for own in (self._gold, *taught)])
+        words = np.concatenate([own.words for own in (self.examples, *taught)])
         self.settings = settings = suited(self.settings, len(words), bool(self.init), bool(taught))
-        dev = Dev(self.dev, self.labels, forms)
+        self.validation = Dev(self.dev, self.labels, forms)
         recased = forms.recased() if settings.case_noise else None
         size = self.vectors.values.shape[1] if self.vectors else 0
         layout = Layout(settings, len(self.labels.labels), size)
@@ -128,53 +134,78 @@ class Run:
             network.tables["vectors"].data = torch.from_numpy(self.vectors.values)
         if self.init:
             adapting.start_from(self.init, network, vocabulary, self.labels.labels)
+        self.network = network.to(self.device)
+        self.sampler = Sampler(vocabulary, recased, settings, self.device)
         last = -(-settings.epochs // 4)
-        epochs = [[self._gold, *taught]] * (settings.epochs - last) + [[closing, *taught]] * last
-        sampler = Sampler(vocabulary, recased, settings, self.device)
-        fingerprint = self._fingerprint([self._gold, closing, dev.examples, *taught])
+        self._mixes = [[self.examples, *taught]] * (settings.epochs - last)
+        self._mixes += [[closing, *taught]] * last
+        paces: dict[Tensor, float] = {
+            table: _SPARSE_PACE if name == "sparse" and settings.hidden else 1
+            for name, table in network.tables.items()
+            if table.requires_grad
+        }
+        fingerprint = self._fingerprint([self.examples, closing, self.validation.examples, *taught])
         return Loop(
-            network.to(self.device),
-            settings,
-            sampler,
-            epochs,
-            dev,
-            self.seed,
-            self.checkpoint,
-            fingerprint,
-            self.progress,
-            self.labels.columns,
-            dev_apart,
+            name="training",
+            network=network,
+            optimizers=optimizers_for(settings.optimizer, network, paces),
+            rate=settings.learning_rate,
+            epochs=settings.epochs,
+            plan=self._plan,
+            loss=self._loss,
+            seed=self.seed,
+            progress=self.progress,
+            score=self._score,
+            checkpoint=self.checkpoint,
+            notes={"fingerprint": fingerprint, "columns": self.labels.columns, "dev_apart": apart},
         )
+
+    def _plan(self, epoch: int) -> list[_Step]:
+        chance, size = np.random.default_rng([self.seed, 0, epoch]), self.settings.batch_size
+        plan = [(own, some) for own in self._mixes[epoch] for some in own.minibatches(size, chance)]
+        return [plan[number] for number in chance.permutation(len(plan))]
+
+    def _loss(self, step: _Step, chance: np.random.Generator) -> Tensor:
+        return loss_of(self.network, self.sampler.draw(*step, chance), self.settings)
+
+    def _score(self, sharpness: float = 1) -> dict[str, float]:
+        return self.validation.score(self.network, self.sampler, sharpness)
+
+    def _errors(self) -> float:
+        return (1 - fmean(self._score().values()) / 100) * len(self.validation.examples.words)
 
     def fit(self) -> Tagger:
         loop = self.prepare()
         with self._isolated():
             try:
                 if self.init and self.corrects:
-                    batch = loop.sampler.draw(
-                        self._gold, np.arange(len(self._gold.bounds) - 1), None
-                    )
+                    everything = np.arange(len(self.examples.bounds) - 1)
+                    batch = self.sampler.draw(self.examples, everything, None)
                     words = [word for sentence in self.gold for word in sentence.words]
-                    correcting.correct(loop.network, batch, words, self.init)
-                elif self.init and self.taught:  # two students' errors partly cancel out
-                    start = {name: own.clone() for name, own in loop.network.state_dict().items()}
-                    loop.run()
-                    loop.meet_halfway(start)
+                    correcting.correct(self.network, batch, words, self.init)
+                elif self.init and self.taught:
+                    self._meet_halfway(loop)
                 elif self.init:
-                    before = self._errors(loop)
+                    before = self._errors()
                     loop.run()
-                    self.gain = (before - self._errors(loop)) / max(before, 1) ** 0.5
+                    self.gain = (before - self._errors()) / max(before, 1) ** 0.5
                 else:
                     loop.run()
-                return self.export(loop)
+                return self.export(loop.history)
             except DivergenceError:
                 if self.checkpoint:  # it would only stand in the way of a run with a lower rate
                     self.checkpoint.unlink(missing_ok=True)
                 raise
 
-    def _errors(self, loop: Loop) -> float:
-        right = fmean(loop.dev.score(loop.network, loop.sampler).values())
-        return (1 - right / 100) * len(loop.dev.examples.words)
+    def _meet_halfway(self, loop: Loop[_Step]) -> None:
+        """Two students' errors partly cancel out, so their mean is kept if dev likes it."""
+        start = {own: own.detach().clone() for own in self.network.parameters()}
+        loop.run()
+        errors = self._errors()
+        for parameter, earlier in start.items():
+            parameter.data.lerp_(earlier, 0.5)
+        if self._errors() > errors:
+            loop.restore_best()
 
     def _isolated(self) -> AbstractContextManager[None]:
         threads = max(1, self.settings.batch_size // _WORDS_A_THREAD)
@@ -210,8 +241,9 @@ class Run:
             digest.update(array.tobytes())
         return digest.hexdigest()
 
-    def export(self, loop: Loop) -> Tagger:
-        network, vocabulary, labels = loop.network, self._vocabulary, self.labels.labels
+    def export(self, history: list[dict[str, Any]]) -> Tagger:
+        network, vocabulary, labels = self.network, self._vocabulary, self.labels.labels
+        dev = self.validation
         # A student's vectors come from its own text, where each word's uses decide.
         vectors = None if self.taught and not self.init else self.vectors
         inherited = {"vectors": dict(enumerate(vectors.words))} if vectors else {}
@@ -224,13 +256,13 @@ class Run:
             if name in vocabulary.tables
         }
         arrays = export.weights_of(network, vocabulary, spellings)
-        arrays["punctuation"] = export.punctuation_of(labels, vocabulary, self._gold)
+        arrays["punctuation"] = export.punctuation_of(labels, vocabulary, self.examples)
         arrays |= export.seen_words(self.gold, labels, self.init)
         corrected = self.init if self.corrects else None  # a handful cannot calibrate it anew
-        sharpness = corrected.sharpness if corrected else loop.dev.sharpness(network, loop.sampler)
+        sharpness = corrected.sharpness if corrected else dev.sharpness(network, self.sampler)
         narrow = bool(network.layout.second and not network.layout.direct_window)
         narrow = corrected.narrow if corrected else narrow
-        steps = export.steps_of(network, vocabulary, loop.sampler, narrow)
+        steps = export.steps_of(network, vocabulary, self.sampler, narrow)
         description = {
             "format": FORMAT_VERSION,
             "features": scheme.SCHEME,
@@ -249,35 +281,30 @@ class Run:
             model = correcting.remembering(model.with_parts(own), self.gold, LABEL)
         elif self.finds_sure_words:
             untagged = chain(self.untagged, *(shard.sentences for shard in self.taught))
-            model = with_sure_words(model, self.gold, self.dev, loop.dev.columns, untagged)
+            model = with_sure_words(model, self.gold, self.dev, dev.columns, untagged)
         tagged = Tagger(model).tag_sentences(s.words for s in self.dev)
         numbers = {label: number for number, label in enumerate(labels)}
         given = [
             numbers[label] for sentence in tagged for label in tags_of(sentence, LABEL_COLUMNS)
         ]
-        scores = loop.dev.accuracy(np.array(given))
-        unrounded = loop.dev.score(network, loop.sampler, sharpness[0])
+        scores = dev.accuracy(np.array(given))
+        unrounded = self._score(sharpness[0])
         settings = {
             k: v for k, v in asdict(self.settings).items() if k not in self.settings.architecture()
         }
         card = self.card | {
-            "words": len(self._gold.words),
+            "words": len(self.examples.words),
             "settings": settings | {"seed": self.seed},
-            "history": loop.history,
+            "history": history,
             "dev": scores,
             "dev_before_quantising": unrounded,
         }
-        told = (
-            "The corrected model: dev"
-            if corrected
-            else "The quantised model of the best epoch: dev"
-        )
+        told = f"The {'corrected model' if corrected else 'quantised model of the best epoch'}: dev"
         learnt = overlap.Learnt.of(self.gold)
         if not learnt.others(self.dev):
             del card["dev"], card["dev_before_quantising"]
             told = f"On the {'corrected' if corrected else 'training'} sentences:"
-        if self.progress:
-            print(told, described(scores), file=sys.stderr)
+        say(self.progress, f"{told} {described(scores)}")
         model = Model(model.description | {"card": card}, model.arrays)
         parts = {name: self.init.part(name) for name in self.init.parts} if self.init else {}
         parts |= {SURE_PART: None, "splitter": self.splitter}

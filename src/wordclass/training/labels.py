@@ -8,17 +8,27 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclass.core.columns import LABEL_COLUMNS, Label
+from wordclass.core.columns import COLUMNS, LABEL_COLUMNS, Label, Tags
 from wordclass.core.views import Sentence
+
+TAG_COLUMNS = LABEL_COLUMNS[:2]  # those of a label that hold a part of speech
+
+
+def values_of(sentence: Sentence, column: str) -> Tags:
+    """Each word's value, or None where it has none."""
+    return getattr(sentence, COLUMNS[column]) or [None] * len(sentence)
+
+
+def columns_in(sentences: Sequence[Sentence], among: Iterable[str] = COLUMNS) -> list[str]:
+    """Those in which any word has a value."""
+    return [name for name in among if any(any(values_of(s, name)) for s in sentences)]
 
 
 def tags_of(sentence: Sentence, columns: Sequence[str]) -> Iterator[Label]:
     """Each word's (upos, xpos, feats), with None where it is unlabelled or the column is unused."""
     blank = [None] * len(sentence.words)
-    upos, xpos, feats = (
-        (name in columns and getattr(sentence, name)) or blank for name in LABEL_COLUMNS
-    )
-    return zip(upos, xpos, feats, strict=True)
+    lists = (values_of(sentence, name) if name in columns else blank for name in LABEL_COLUMNS)
+    return zip(*lists, strict=True)
 
 
 def agrees(partial: Sequence[str | None], label: Sequence[str | None]) -> bool:

@@ -13,7 +13,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from wordclass.training import units
+from wordclass.training.examples import Minibatch
+from wordclass.training.network import Network
+from wordclass.training.settings import Settings
+
 _NEVER = -1e9
+_REVISED_SHARE = 0.22  # the least confident tokens, on which the second stage trains
 _TEMPERATURE = 2  # a teacher is nearly always sure, which hides what it knows of the runners-up
 _FAINTEST = -30  # below the best transition, as in the engine; it keeps clear of underflow
 
@@ -72,10 +78,7 @@ def ranking(real: Tensor, altered: Tensor) -> Tensor:
 
 
 class _Packing(NamedTuple):
-    """The tokens by their place in the sentence, so that one step serves every sentence.
-
-    Within a place the longest sentences come first, so those that go on are the head of each.
-    """
+    """The tokens by their place in the sentence, so that one step serves every sentence."""
 
     tokens: Tensor  # [tokens]: in packed order, each one's number in the minibatch
     sizes: list[int]  # [places]: the sentences that reach each
@@ -86,11 +89,10 @@ class _Packing(NamedTuple):
     @classmethod
     def of(cls, lengths: Tensor) -> _Packing:
         own = lengths.cpu().numpy()
-        order, ends = np.argsort(-own, kind="stable"), own.cumsum()
-        place, rank = np.nonzero(np.arange(own.max())[:, None] < own[order])
-        tokens = (ends - own)[order[rank]] + place
+        (place, sentences), ends = units.by_place(own), own.cumsum()
+        tokens = (ends - own)[sentences] + place
         packed = tokens.argsort()
-        parts = tokens, packed[tokens[len(own) :] - 1], packed[ends - 1], order[rank]
+        parts = tokens, packed[tokens[len(own) :] - 1], packed[ends - 1], sentences
         first, *others = (torch.from_numpy(part).to(lengths.device) for part in parts)
         return cls(first, np.bincount(place).tolist(), *others)
 
@@ -149,3 +151,34 @@ def sentence_likelihood(
     links = transitions.clamp_min(transitions.detach().max() + _FAINTEST)
     links = links[before, path].sum() + links[-1, path[ends - 1]].sum()
     return every - scores.gather(1, path[:, None]).sum() - links
+
+
+def loss_of(network: Network, batch: Minibatch, settings: Settings) -> Tensor:
+    """The mean over the minibatch's tokens, and the penalty."""
+    output, targets = network(batch), batch.targets
+
+    def word_loss(scores: Tensor, tokens: Tensor | slice) -> Tensor:
+        if isinstance(targets, Tensor):
+            loss = WORD_LOSSES[settings.loss](scores, targets[tokens])
+            if settings.smoothing:
+                loss = loss.lerp(evenness(scores, targets[tokens]), settings.smoothing)
+            return loss
+        return soft_cross_entropy(scores, targets[0][tokens], targets[1][tokens])
+
+    if network.transitions is not None:
+        assert isinstance(targets, Tensor)
+        loss = sentence_likelihood(output.scores, targets, network.transitions, batch.lengths)
+    else:
+        loss = word_loss(output.scores, slice(None))
+    if network.layout.second:
+        confidence = output.scores.detach().softmax(1).amax(1)
+        count = (
+            len(confidence) if settings.threshold == 1 else int(len(confidence) * _REVISED_SHARE)
+        )
+        tokens = confidence.topk(max(1, count), largest=False, sorted=False).indices
+        loss = loss + word_loss(network.revise(output, batch, tokens), tokens)
+    loss = loss / len(batch.words)
+    if settings.penalty:
+        squares = [p.square().sum() for p in network.parameters() if p.requires_grad]
+        loss = loss + settings.penalty / 2 * torch.stack(squares).sum()
+    return loss

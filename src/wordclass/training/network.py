@@ -72,10 +72,7 @@ class Network(nn.Module):
         return weights * mask.to(weights.device)
 
     def _drop(self, x: Tensor) -> Tensor:
-        if not self.training or not (share := self._settings.dropout):
-            return x
-        # Twice as fast on a processor as functional.dropout.
-        return x * torch.rand_like(x).ge_(share).div_(1 - share)
+        return units.dropout(x, self._settings.dropout, self.training)
 
     def _embed(self, name: str, batch: Minibatch) -> Tensor:
         table, rows = self.tables[name], batch.rows[name]

@@ -21,9 +21,9 @@ _AMPLE = 200  # distinct sentences, of which a tenth can be spared
 _PART = "corpus"
 
 
-def key_of(sentence: Sentence) -> int:
-    """The same however it is split, cased or accented."""
-    letters = "".join("".join(map(folded, sentence.words)).split())
+def key_of(words: Iterable[str]) -> int:
+    """The same for a sentence however it is split, cased or accented."""
+    letters = "".join("".join(map(folded, words)).split())
     return int.from_bytes(blake2b(letters.encode(errors="surrogatepass"), digest_size=8).digest())
 
 
@@ -39,7 +39,7 @@ class Learnt(NamedTuple):
 
     @classmethod
     def of(cls, sentences: Sequence[Sentence]) -> Learnt:
-        uses = Counter(keys := list(map(key_of, sentences)))
+        uses = Counter(keys := [key_of(sentence.words) for sentence in sentences])
         repeated = (own for own, key in zip(sentences, keys, strict=True) if uses[key] > 1)
         stock = size(own for own in repeated if len(own) <= _STOCK_PHRASE)
         return cls(set(uses), stock / max(1, size(sentences)))
@@ -64,7 +64,7 @@ class Learnt(NamedTuple):
         return shared < words and shared <= (_FEW + 1.25 * self.stock) * words
 
     def others(self, sentences: Iterable[Sentence]) -> list[Sentence]:
-        return [sentence for sentence in sentences if key_of(sentence) not in self.keys]
+        return [sentence for sentence in sentences if key_of(sentence.words) not in self.keys]
 
     def fair(self, sentences: Sequence[Sentence]) -> Sequence[Sentence]:
         """Without those that were learnt, unless chance explains them."""
@@ -104,7 +104,7 @@ def apart(training: Sequence[Sentence], scored: Sequence[Sentence]) -> Parts:
         if 2 * size(rest := Learnt.of(scored).others(training)) >= size(training):
             return Parts(rest, scored, f"{told}, so they are left out of training")
         if not new and len(learnt.keys) >= _AMPLE:
-            held = hold_out(list({key_of(own): own for own in training}.values()))[1]
+            held = hold_out(list({key_of(own.words): own for own in training}.values()))[1]
             rest = Learnt.of(held).others(training)
             return Parts(rest, held, f"{told}, so a tenth of that is held out and scored instead")
     return Parts(training, new or scored, noted(shared, len(scored), bool(new)))

@@ -23,3 +23,12 @@ def progress_bar(
         mininterval=0.2 if sys.stderr.isatty() else 30,
         maxinterval=60,
     )
+
+
+def say(shown: bool, message: str) -> None:
+    if shown:
+        tqdm.write(message, sys.stderr)
+
+
+def described(scores: dict[str, float]) -> str:
+    return ", ".join(f"{name.upper()} {score:.2f}" for name, score in scores.items())

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
+from wordclass.core.spans import LEARNT, TOKENIZERS
 from wordclass.errors import Error, InputError
 from wordclass.files.access import PathLike, reading
 from wordclass.models.architecture import Architecture, setting
@@ -15,6 +16,7 @@ from wordclass.models.file import Model
 
 LOSSES = ("cross-entropy", "hinge", "squared-hinge", "sentence")
 OPTIMIZERS = ("adamw", "muon", "sgd")
+SPLITTERS = (LEARNT, *TOKENIZERS)
 INIT_KEEPS = "init keeps the model's own shape and vectors: leave out preset and vectors"
 _LARGEST_FILE = 1 << 20
 

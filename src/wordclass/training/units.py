@@ -1,4 +1,4 @@
-"""The network's own units. The rest are PyTorch's."""
+"""The networks' own units. The rest are PyTorch's."""
 
 from __future__ import annotations
 
@@ -50,6 +50,21 @@ def bag(table: Tensor, rows: NDArray[np.integer], skip_unknown: bool = False) ->
     known = lines > 0
     counts = known.sum(1)
     return functional.embedding_bag(lines[known], taken, counts.cumsum(0) - counts, mode="sum")
+
+
+def dropout(x: Tensor, share: float, training: bool) -> Tensor:
+    """Twice as fast on a processor as PyTorch's."""
+    return x * torch.rand_like(x).ge_(share).div_(1 - share) if training and share else x
+
+
+def by_place(lengths: NDArray[np.int64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Each token's place in its sentence, and its sentence, in the order of the places.
+
+    Within a place the longest sentences come first, so those that go on are the head of each.
+    """
+    order = np.argsort(-lengths, kind="stable")
+    places, ranks = np.nonzero(np.arange(lengths.max())[:, None] < lengths[order])
+    return places, order[ranks]
 
 
 def highway(layer: nn.Module, x: Tensor) -> Tensor:

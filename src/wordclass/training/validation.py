@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -16,13 +17,13 @@ from wordclass.errors import InputError
 from wordclass.tagging import decoding
 from wordclass.training import losses
 from wordclass.training.examples import Examples, Gold, Minibatch, Sampler, bounds_of
-from wordclass.training.labels import LabelSet
+from wordclass.training.labels import LabelSet, values_of
 from wordclass.training.network import Network
 from wordclass.training.vocabulary import Forms
 
 _BATCH = 2000
 _CALIBRATION_BATCHES = 15
-_BLUNTEST, _SHARPEST = 0.1, 8.0
+_FACTORS = np.geomspace(0.1, 8, 256).round(3).tolist()
 
 
 class Dev:
@@ -32,7 +33,7 @@ class Dev:
         for name in labels.columns:
             own = [label[LABEL_COLUMNS.index(name)] for label in labels.labels]
             numbers = {tag: number for number, tag in enumerate(own)} | {None: -1}
-            tags = [tag for s in sentences for tag in getattr(s, name) or [None] * len(s)]
+            tags = [tag for sentence in sentences for tag in values_of(sentence, name)]
             gold = np.array([numbers.get(tag, -2) for tag in tags])
             # A column that is spelt differently would only add noise to the choice of epoch.
             if (gold >= 0).sum() > (3 if self._columns else 1) * (gold == -2).sum():
@@ -48,7 +49,7 @@ class Dev:
                 f"the dev part shares no {' or '.join(labels.columns).upper()} tags with the "
                 "training corpus. Give one that is tagged in the same way, or leave it out"
             )
-        self.sentences, self.columns = sentences, tuple(self._columns)
+        self.columns = tuple(self._columns)
         self.examples = Examples(
             forms.number(s.words for s in sentences),
             bounds_of(map(len, sentences)),
@@ -81,17 +82,11 @@ class Dev:
         outputs = [network(batch) for batch in batches]
         rights = [_possible(batch) for batch in batches]
         if (transitions := network.transitions) is not None:
-            parts = list(zip(outputs, rights, batches, strict=True))[:4]
+            scores, right = torch.cat([own.scores for own in outputs[:4]]), torch.cat(rights[:4])
+            lengths = torch.cat([batch.lengths for batch in batches[:4]])
 
-            def sentence_loss(factor: float) -> Tensor:
-                return torch.stack(
-                    [
-                        losses.sentence_likelihood(
-                            factor * o.scores, r, factor * transitions, b.lengths
-                        )
-                        for o, r, b in parts
-                    ]
-                ).sum()
+            def sentence_loss(by: float) -> Tensor:
+                return losses.sentence_likelihood(by * scores, right, by * transitions, lengths)
 
             return _best_factor(sentence_loss), 1.0
         scores, right = torch.cat([output.scores for output in outputs]), torch.cat(rights)
@@ -113,15 +108,11 @@ def _possible(batch: Minibatch) -> Tensor:
 
 
 def _best_factor(loss: Callable[[float], Tensor]) -> float:
-    """Searches by thirds, on a logarithmic scale."""
-    low, high = _BLUNTEST, _SHARPEST
-    while high > 1.02 * low:
-        third = (high / low) ** (1 / 3)
-        if loss(low * third) <= loss(high / third):
-            high /= third
-        else:
-            low *= third
-    return round(float((low * high) ** 0.5), 3)
+    """The loss is convex, so it is least where it first stops falling."""
+    at = bisect_left(
+        range(len(_FACTORS) - 1), True, key=lambda at: loss(_FACTORS[at]) <= loss(_FACTORS[at + 1])
+    )
+    return float(_FACTORS[at])
 
 
 def _unsure(network: Network, scores: Tensor, sharpness: float) -> Tensor:

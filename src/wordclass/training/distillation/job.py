@@ -16,12 +16,7 @@ from wordclass.models.file import Model
 from wordclass.tagger import Tagger, model_of
 from wordclass.training.card import command_line, descended_from
 from wordclass.training.checks import check_seed, require
-from wordclass.training.corpus import (
-    Tagged,
-    choose_columns,
-    read_tagged,
-    training_and_dev,
-)
+from wordclass.training.corpus import Tagged, choose_columns, read_tagged, training_and_dev
 from wordclass.training.distillation.workspace import has_feats_in_label, recorded_tokenizer
 from wordclass.training.labels import LabelSet
 from wordclass.training.morphology.dictionary import read_dictionary
@@ -33,7 +28,6 @@ from wordclass.training.settings import (
     for_adapting,
     resolve,
 )
-from wordclass.training.splitting.splitter import choose_splitter
 from wordclass.training.untagged import lines_in
 from wordclass.training.vectors import MOST_WORDS
 
@@ -98,7 +92,14 @@ class DistillationJob:
         finish_on = [s for s in closing.sentences if tuple(s.words) not in held] if closing else []
         excluded = list(read(self.exclude, self.format, **self.reading))
 
+        from transformers.utils import logging
+
         from wordclass.training.adapting import completed, warn_of_new_tags
+        from wordclass.training.distillation.pipeline import Distillation
+        from wordclass.training.fitting import Run
+        from wordclass.training.hardware import pick_device
+        from wordclass.training.morphology.stage import MorphologyStage
+        from wordclass.training.splitting.splitter import choose_splitter
 
         taught = [*corpus.sentences, *finish_on]
         if earlier and given != columns:  # the teacher learns the other columns from that model
@@ -120,13 +121,6 @@ class DistillationJob:
         if earlier:
             card |= descended_from(earlier)
             warn_of_new_tags(earlier, corpus, given)
-
-        from transformers.utils import logging
-
-        from wordclass.training.distillation.pipeline import Distillation
-        from wordclass.training.fitting import Run
-        from wordclass.training.hardware import pick_device
-        from wordclass.training.morphology.stage import MorphologyStage
 
         # It would list every layer that is left out, as though that were a fault.
         logging.set_verbosity_error()

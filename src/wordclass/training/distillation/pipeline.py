@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,7 +15,6 @@ import torch
 
 from wordclass.core.views import Sentence
 from wordclass.errors import InputError
-from wordclass.files.access import replacing
 from wordclass.splitting import Tokenizer
 from wordclass.tagger import Tagger, load
 from wordclass.training.distillation import sampling, workspace
@@ -27,8 +25,8 @@ from wordclass.training.distillation.labelling import label, label_all
 from wordclass.training.distillation.teacher import Teacher, batches_by_length
 from wordclass.training.examples import Taught
 from wordclass.training.fitting import Run
-from wordclass.training.loop import described
-from wordclass.training.progress import progress_bar
+from wordclass.training.overlap import key_of
+from wordclass.training.progress import described, progress_bar, say
 from wordclass.training.settings import STUDENT, VECTOR_WORDS, Settings
 from wordclass.training.untagged import word_lists
 from wordclass.training.validation import Dev
@@ -60,7 +58,7 @@ class Distillation:
         self.open()
         self.prepare_text()
         scores = self.teacher_scores()
-        self._say(f"The teacher: dev {described(scores)}")
+        say(self.student.progress, f"The teacher: dev {described(scores)}")
         taught = self.taught()
         count = sum(len(shard.labels) for shard in taught)
         teacher = {
@@ -99,21 +97,15 @@ class Distillation:
         }
         workspace.check(self.work, settings)
         self._dev = Dev(run.dev, run.labels, Forms())
-        self._unwanted = {
-            sampling.identity(s.words) for s in chain(run.gold, run.dev, self.excluded)
-        }
+        self._unwanted = {key_of(s.words) for s in chain(run.gold, run.dev, self.excluded)}
         sentences = chain.from_iterable(map(self._sentences_in, self.texts))
-        if all(sampling.identity(words) in self._unwanted for words in sentences):
+        if all(key_of(words) in self._unwanted for words in sentences):
             raise InputError(
                 "the text is empty, or has only sentences of the tagged corpora. Give untagged text"
             )
         if not (self.work / "teacher.json").exists():
             self._teacher  # noqa: B018 (loading it is the check)
         workspace.claim(self.work, settings)
-
-    def _say(self, message: str) -> None:
-        if self.student.progress:
-            print(message, file=sys.stderr)
 
     def _sentences_in(self, path: Path) -> Iterator[list[str]]:
         return word_lists(path, self._tokenizer, self.text_format, self.encoding)
@@ -151,8 +143,7 @@ class Distillation:
     def teacher_scores(self) -> dict[str, float]:
         if not (path := self.work / "teacher.json").exists():
             labels = label(self._labeller, [s.words for s in self.student.dev]).labels[:, 0]
-            with replacing(path) as draft:
-                draft.write_text(json.dumps(self._dev.accuracy(labels)), "ascii")
+            workspace.save_json(path, self._dev.accuracy(labels))
         scores: dict[str, float] = json.loads(path.read_bytes())
         return scores
 
@@ -192,10 +183,9 @@ class Distillation:
             sampling.save(
                 sampling.choose(ranked(), words, self._unwanted), record.with_suffix(".jsonl")
             )
-            with replacing(record) as draft:
-                draft.write_text(json.dumps({"words": words}), "ascii")
+            workspace.save_json(record, {"words": words})
         sentences = sampling.restore(record.with_suffix(".jsonl"))
-        self._unwanted.update(map(sampling.identity, sentences))
+        self._unwanted.update(map(key_of, sentences))
         return sentences
 
     def _at_random(self) -> Iterator[sampling.Ranked]:
@@ -208,7 +198,7 @@ class Distillation:
         if self.student.init:
             return Tagger(self.student.init)
         if not (path := self.work / "draft.safetensors").exists():
-            self._say("Training a draft on the tagged corpus alone, to find the hard sentences")
+            say(self.student.progress, "Training a draft on the corpus, to find the hard sentences")
             self._fit("draft", settings=_DRAFT).save(path)
         return load(path)
 

@@ -6,23 +6,19 @@ import heapq
 import json
 import math
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wordclass.core.storage import confidences_of
 from wordclass.files.access import replacing
+from wordclass.training.overlap import key_of
 
 if TYPE_CHECKING:
     from wordclass.tagger import Tagger
 
 Ranked = tuple[float, list[str]]  # the higher its rank, the sooner a sentence is chosen
-
-
-def identity(words: Sequence[str]) -> str:
-    """The same for a sentence however it is split or capitalised."""
-    return "".join(words).replace(" ", "").casefold()
 
 
 def at_random(sentences: Iterable[list[str]], file_bytes: int, seed: int) -> Iterator[Ranked]:
@@ -39,22 +35,22 @@ def by_doubt(sentences: Iterable[list[str]], student: Tagger) -> Iterator[Ranked
         yield doubt / (len(sentence) + 6), sentence.words  # the 6 keeps fragments from winning
 
 
-def choose(ranked: Iterable[Ranked], words: int, unwanted: set[str]) -> list[list[str]]:
+def choose(ranked: Iterable[Ranked], words: int, unwanted: set[int]) -> list[list[str]]:
     """The best distinct sentences, up to `words` words. It holds no more than that in memory."""
     chosen: list[Ranked] = []
-    present: set[str] = set()
+    present: set[int] = set()
     count = 0
     for rank, sentence in ranked:
         if count + len(sentence) > words and chosen and rank <= chosen[0][0]:
             continue
-        if (key := identity(sentence)) in unwanted or key in present:
+        if (key := key_of(sentence)) in unwanted or key in present:
             continue
         heapq.heappush(chosen, (rank, list(map(sys.intern, sentence))))
         present.add(key)
         count += len(sentence)
         while count > words:
             _, dropped = heapq.heappop(chosen)
-            present.remove(identity(dropped))
+            present.remove(key_of(dropped))
             count -= len(dropped)
     return [sentence for _, sentence in sorted(chosen, reverse=True)]
 

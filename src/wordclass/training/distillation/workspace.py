@@ -10,9 +10,9 @@ from typing import Any
 
 from wordclass.core.columns import LABEL_COLUMNS
 from wordclass.core.views import Sentence
-from wordclass.errors import FileAccessError, InputError
-from wordclass.files.access import PathLike, as_path, check_writable, reading, replacing
-from wordclass.training.splitting.splitter import CHOICES
+from wordclass.errors import InputError
+from wordclass.files.access import check_writable, make_folder, reading, replacing
+from wordclass.training.settings import SPLITTERS
 
 _RECORD = "distill.json"
 _VERSION = 1
@@ -35,54 +35,47 @@ def digest_of_files(paths: Iterable[Path]) -> str:
     return digest.hexdigest()
 
 
-def _read(record: Path) -> dict[str, Any]:
-    try:
-        return dict(json.loads(record.read_bytes()))
-    except (ValueError, TypeError):
-        raise InputError(f"{record} is damaged. Give --work a new folder") from None
-
-
-def _recorded(folder: Path, setting: str) -> Any:
+def recorded(folder: Path) -> dict[str, Any]:
+    """The settings of the run that began in the folder, if any did."""
     with reading(record := folder / _RECORD):
-        return _read(record).get(setting) if record.is_file() else None
-
-
-def recorded_tokenizer(folder: Path) -> str | None:
-    name: str | None = _recorded(folder, "tokenizer")
-    return name if name in CHOICES else None
+        try:
+            return dict(json.loads(record.read_bytes())) if record.is_file() else {}
+        except (ValueError, TypeError):
+            raise InputError(f"{record} is damaged. Give --work a new folder") from None
 
 
 def has_feats_in_label(folder: Path) -> bool:
-    return "feats" in str(_recorded(folder, "columns"))
+    return "feats" in str(recorded(folder).get("columns"))
 
 
 def drops_spaces(folder: Path) -> bool | None:
     """None for a folder of release 0.1, whose teacher learnt to read bare spaces as pieces."""
-    return _recorded(folder, "drops-spaces") if (folder / _RECORD).is_file() else True
+    return began.get("drops-spaces") if (began := recorded(folder)) else True
 
 
-def check(location: PathLike, settings: Mapping[str, Any]) -> Path:
+def check(folder: Path, settings: Mapping[str, Any]) -> None:
     """Refuses a folder whose results came from other `settings`, or that holds other files."""
-    folder = as_path(location)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise FileAccessError(f"{folder}: cannot be made a folder: {error.strerror}") from None
-    check_writable(record := folder / _RECORD)
-    if not record.exists():
-        if any(not path.name.startswith(".") for path in folder.iterdir()):
-            raise InputError(f"{folder} holds other files. Give --work a new or an empty folder")
-        return folder
-    recorded = _read(record)
-    wanted = {"version": _VERSION, **settings}
-    if changed := [name for name, value in wanted.items() if recorded.get(name) != value]:
+    make_folder(folder)
+    check_writable(folder / _RECORD)
+    began, wanted = recorded(folder), {"version": _VERSION, **settings}
+    if not began and any(not path.name.startswith(".") for path in folder.iterdir()):
+        raise InputError(f"{folder} holds other files. Give --work a new or an empty folder")
+    if began and (changed := [name for name, value in wanted.items() if began.get(name) != value]):
         raise InputError(
             f"{folder} was left by a run with other settings: {', '.join(changed)}. "
             "Repeat that run's, or give --work a new folder"
         )
-    return folder
+
+
+def recorded_tokenizer(folder: Path) -> str | None:
+    name: str | None = recorded(folder).get("tokenizer")
+    return name if name in SPLITTERS else None
+
+
+def save_json(path: Path, value: Any) -> None:
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(value, indent=2), "ascii")
 
 
 def claim(folder: Path, settings: Mapping[str, Any]) -> None:
-    with replacing(folder / _RECORD) as draft:
-        draft.write_text(json.dumps({"version": _VERSION, **settings}, indent=2), "ascii")
+    save_json(folder / _RECORD, {"version": _VERSION, **settings})

@@ -25,18 +25,18 @@ from wordclass.annotating.features import (
 from wordclass.errors import InputError
 from wordclass.models.parts import Part
 from wordclass.models.scheme import rows_of
-from wordclass.training.examples import bounds_of
+from wordclass.training.examples import bounds_of, spread
 from wordclass.training.hardware import isolated
+from wordclass.training.loop import Loop
 from wordclass.training.morphology.network import SIZE, UNITS, Network
-from wordclass.training.optimizers import optimizers_for, take_step
-from wordclass.training.progress import progress_bar
+from wordclass.training.optimizers import optimizers_for
 
 MOST_ANALYSES = 16_384
 _SURE_USES, _SURE_SHARE = 10, 0.99  # a pair that is this steady needs no network
 _MOST_KEYS = 20_000  # in the table; those that have learnt least go
 _LEAST_USES = 2  # that earn a key its row
 _INHERITED_USES = 20
-_RATE, _ADAPTING_RATE, _WARM_UP = 0.008, 0.002, 0.05
+_RATE, _ADAPTING_RATE = 0.008, 0.002
 _WORD_DROPOUT, _KEY_DROPOUT = 0.5, 0.1  # as the settings word_dropout and feature_dropout
 _LEAST_STEPS = 150
 
@@ -105,11 +105,7 @@ def _examples(sentences: Sequence[list[Word]], options: _Options) -> _Examples:
     labels = {tags: at for at, tags in enumerate(dict.fromkeys(tags for _, tags in numbers))}
     own_labels = label_keys(list(labels))[[labels[tags] for _, tags in numbers]]
     keys, names = pair_keys([text for text, _ in numbers], own_labels)
-    uses = list(
-        zip(
-            names[pairs].tolist(), (w.tags for w in words), (w.analysis for w in words), strict=True
-        )
-    )
+    uses = [(name, *word[1:]) for name, word in zip(names[pairs].tolist(), words, strict=True)]
     counts: dict[tuple[int, Tags], Counter[Analysis]] = defaultdict(Counter)
     for (name, tags, analysis), count in Counter(uses).items():
         if analysis:
@@ -151,15 +147,15 @@ class _Fitting:
         if earlier:
             self.network.start_from(earlier, self.keys)
 
-    def _losses(self, sentences: NDArray[np.int64], chance: np.random.Generator) -> Tensor:
-        """For each word that has a choice."""
+    def _loss(self, sentences: NDArray[np.int64], chance: np.random.Generator) -> Tensor | None:
+        """The mean over the words that have a choice."""
         examples = self._examples
         starts = examples.bounds[sentences]
         lengths = examples.bounds[sentences + 1] - starts
-        words = np.arange(lengths.sum()) + (starts - lengths.cumsum() + lengths).repeat(lengths)
+        words, _ = spread(starts, lengths)
         wanted = np.flatnonzero(examples.targets[words] >= 0)
         if not len(wanted):
-            return torch.zeros(0)
+            return None
         distinct, pairs = np.unique(examples.pairs[words], return_inverse=True)
         rows = self._rows[distinct]
         # One draw a pair: when it acts as unseen, so do the keys that are as rare.
@@ -167,28 +163,31 @@ class _Fitting:
         rows *= luck * (_WORD_DROPOUT + self._uses[rows]) >= _WORD_DROPOUT
         spelling = rows[:, :-LABEL_KEYS]
         spelling *= chance.random(spelling.shape, np.float32) >= _KEY_DROPOUT
-        scores = self.network(rows, pairs, lengths, wanted)
+        scores = self.network.analyses(self.network(rows, pairs, lengths, wanted))
         scores += examples.barred[examples.groups[words[wanted]]]
         targets = torch.from_numpy(examples.targets[words[wanted]])
-        return functional.cross_entropy(scores, targets, reduction="none")
+        return functional.cross_entropy(scores, targets)
 
     def fit(self, rate: float, seed: int, progress: bool) -> None:
         words, sentences = len(self._examples.pairs), len(self._examples.bounds) - 1
         batches = int(np.clip(words**0.5 / 4, 1, sentences))
         epochs = int(np.clip(round(14 * (30_000 / words) ** 0.25), 4, 30))
-        epochs = max(epochs, _LEAST_STEPS // batches)
-        table, chance = self.network.table, np.random.default_rng([seed, 2])
-        layers: list[Tensor] = [own for own in self.network.parameters() if own is not table]
-        optimizers, step = optimizers_for("adamw", {table: 1}, layers), 0
-        with progress_bar("features", epochs * batches, progress) as bar:
-            for _ in range(epochs):
-                for group in np.array_split(chance.permutation(sentences), batches):
-                    step += 1
-                    done = step / (epochs * batches + 1)
-                    if len(losses := self._losses(group, chance)):
-                        pace = min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
-                        take_step(losses.mean(), optimizers, rate * pace)
-                    bar.update()
+
+        def plan(epoch: int) -> list[NDArray[np.int64]]:
+            order = np.random.default_rng([seed, 0, epoch]).permutation(sentences)
+            return np.array_split(order, batches)
+
+        Loop(
+            name="features",
+            network=self.network,
+            optimizers=optimizers_for("adamw", self.network, {self.network.table: 1}),
+            rate=rate,
+            epochs=max(epochs, _LEAST_STEPS // batches),
+            plan=plan,
+            loss=self._loss,
+            seed=seed,
+            progress=progress,
+        ).run()
 
     def useful_rows(self) -> NDArray[np.intp]:
         worth = self.network.table.detach().norm(dim=1).numpy() * self._uses**0.25

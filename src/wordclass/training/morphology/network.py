@@ -20,6 +20,7 @@ from wordclass.training import units
 
 SIZE, UNITS = 64, 64  # of an embedding, and of the hidden layer
 _DROPOUT, _HIDDEN_DROPOUT = 0.25, 0.1
+_GATES = slice(2, None, 2)  # among the blocks of a row
 _LARGEST = recurrence.LARGEST_ENTRY / recurrence.ONE
 _NEWCOMER_HANDICAP = 3.0  # a new analysis starts this far behind the one that it copies
 
@@ -50,9 +51,8 @@ class _Scan(torch.autograd.Function):
 
 def _by_distance(lengths: NDArray[np.int64]) -> tuple[NDArray[np.int64], Steps]:
     """The words [words, 2], by their distance from their sentence's start and from its end."""
-    order = np.argsort(-lengths, kind="stable")
-    distances, ranks = np.nonzero(np.arange(lengths.max())[:, None] < lengths[order])
-    ends, own = lengths.cumsum()[order[ranks]], lengths[order[ranks]]
+    distances, sentences = units.by_place(lengths)
+    ends, own = lengths.cumsum()[sentences], lengths[sentences]
     edges = [0, *np.bincount(distances).cumsum().tolist()]
     steps = [
         (slice(first, first + end - start), slice(start, end))
@@ -73,46 +73,73 @@ def _attributes(analyses: Sequence[Analysis]) -> Tensor:
     return marks
 
 
-class Network(nn.Module):
+class AnalysisHead(nn.Module):
     """An analysis's weights are its own plus its attributes', so a rare one shares what it can."""
 
-    def __init__(self, keys: int, analyses: Sequence[Analysis], size: int, hidden: int) -> None:
+    def __init__(self, analyses: Sequence[Analysis], hidden: int) -> None:
         super().__init__()
         self._marks = _attributes(analyses)
-        self.table = nn.Parameter(torch.zeros(keys, size))
-        self.rows = nn.Linear(size, recurrence.BLOCKS * hidden)
         self.output = nn.Linear(hidden, len(analyses))
+        self.output.weight.data *= 0.1
         self.attributes = nn.Linear(hidden, self._marks.shape[1])
-        with torch.no_grad():
-            self.output.weight *= 0.1
-            self._gates(self.rows.weight).mul_(0.5)
-            self._gates(self.rows.bias).fill_(0.5)
-
-    @staticmethod
-    def _gates(parameter: Tensor) -> Tensor:
-        return parameter.view(recurrence.BLOCKS, -1)[2::2]
-
-    def _drop(self, x: Tensor, share: float) -> Tensor:
-        return x * torch.rand_like(x).ge_(share).div_(1 - share) if self.training else x
 
     def _output(self) -> tuple[Tensor, Tensor]:
         shared = self._marks @ self.attributes.weight, self._marks @ self.attributes.bias
         return self.output.weight + shared[0], self.output.bias + shared[1]
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        return functional.linear(hidden, *self._output())
+
+    def start_from(self, part: Part) -> None:
+        step = float(part.array("output.step", np.float32, 1)[0])
+        weights = torch.tensor(part.arrays["output.weights"]) * step
+        bias = torch.tensor(part.arrays["output.bias"]) * step / recurrence.ONE
+        closest = torch.cdist(self._marks, self._marks[: len(bias)]).argmin(1)
+        closest[: len(bias)] = torch.arange(len(bias))
+        self.output.weight.copy_(weights[closest])
+        self.output.bias.copy_(bias[closest])
+        self.output.bias[len(bias) :] -= _NEWCOMER_HANDICAP
+        for parameter in self.attributes.parameters():
+            parameter.zero_()
+
+    def arrays(self) -> Arrays:
+        weights, bias = (own.numpy() for own in self._output())
+        step = max(float(np.abs(weights).max()), 1e-3) / recurrence.LARGEST_WEIGHT
+        bias = (bias * recurrence.ONE / step).clip(
+            -recurrence.LARGEST_BIAS, recurrence.LARGEST_BIAS
+        )
+        return {
+            "output.weights": np.rint(weights / step).astype(np.int16),
+            "output.bias": np.rint(bias).astype(np.int32),
+            "output.step": np.array([step], np.float32),
+        }
+
+
+class Network(nn.Module):
+    """Reads the sentence both ways. Each column that it predicts is a head on its hidden layer."""
+
+    def __init__(self, keys: int, analyses: Sequence[Analysis], size: int, hidden: int) -> None:
+        super().__init__()
+        self.table = nn.Parameter(torch.zeros(keys, size))
+        self.rows = nn.Linear(size, recurrence.BLOCKS * hidden)
+        self.rows.weight.data.view(recurrence.BLOCKS, -1)[_GATES] *= 0.5
+        self.rows.bias.data.view(recurrence.BLOCKS, -1)[_GATES] = 0.5
+        self.analyses = AnalysisHead(analyses, hidden)
 
     def forward(
         self,
         rows: NDArray[np.int32],  # [pairs, keys]: in the table
         pairs: NDArray[np.int64],  # [words]
         lengths: NDArray[np.int64],  # [sentences]
-        wanted: NDArray[np.int64],  # the words to score
+        wanted: NDArray[np.int64],  # the words that some head scores
     ) -> Tensor:
-        """Scores [wanted, analyses]."""
+        """The hidden vectors [wanted, hidden], which the heads read."""
 
         def taken(tensor: Tensor, places: NDArray[np.int64]) -> Tensor:
             lines = tensor.reshape(-1, tensor.shape[-1])
             return lines.index_select(0, torch.from_numpy(places.ravel())).view(*places.shape, -1)
 
-        x = self._drop(units.bag(self.table, rows, skip_unknown=True), _DROPOUT)
+        x = units.dropout(units.bag(self.table, rows, skip_unknown=True), _DROPOUT, self.training)
         own, *blocks = self.rows(x).clamp(-_LARGEST, _LARGEST).chunk(recurrence.BLOCKS, 1)
         values, gates = torch.stack(blocks[::2], 1), torch.stack(blocks[1::2], 1).clamp(0, 1)
         words, steps = _by_distance(lengths)
@@ -121,7 +148,7 @@ class Network(nn.Module):
         places = np.empty_like(words)
         places[words, [0, 1]] = np.arange(words.size).reshape(-1, 2)
         hidden = taken(own, pairs[wanted]) + taken(states, places[wanted]).sum(1)
-        return functional.linear(self._drop(hidden.relu(), _HIDDEN_DROPOUT), *self._output())
+        return units.dropout(hidden.relu(), _HIDDEN_DROPOUT, self.training)
 
     @torch.no_grad()
     def start_from(self, part: Part, keys: NDArray[np.uint64]) -> None:
@@ -134,16 +161,7 @@ class Network(nn.Module):
         self.table[keys.searchsorted(part.arrays["table.keys"])] = floats("table", "values")
         self.rows.weight.copy_(floats("rows", "weights"))
         self.rows.bias.copy_(torch.tensor(part.arrays["rows.bias"]))
-        step = float(part.array("output.step", np.float32, 1)[0])
-        weights = torch.tensor(part.arrays["output.weights"]) * step
-        bias = torch.tensor(part.arrays["output.bias"]) * step / recurrence.ONE
-        closest = torch.cdist(self._marks, self._marks[: len(bias)]).argmin(1)
-        closest[: len(bias)] = torch.arange(len(bias))
-        self.output.weight.copy_(weights[closest])
-        self.output.bias.copy_(bias[closest])
-        self.output.bias[len(bias) :] -= _NEWCOMER_HANDICAP
-        for parameter in self.attributes.parameters():
-            parameter.zero_()
+        self.analyses.start_from(part)
 
     @torch.no_grad()
     def arrays(self, keys: NDArray[np.uint64], kept: NDArray[np.intp]) -> Arrays:
@@ -152,13 +170,4 @@ class Network(nn.Module):
         arrays["table.values"], arrays["table.scales"] = quantised(self.table.numpy()[kept], 127)
         layer = quantised(self.rows.weight.numpy(), LARGEST_WEIGHT)
         arrays["rows.weights"], arrays["rows.scales"] = layer
-        weights, bias = (own.numpy() for own in self._output())
-        step = max(float(np.abs(weights).max()), 1e-3) / recurrence.LARGEST_WEIGHT
-        bias = (bias * recurrence.ONE / step).clip(
-            -recurrence.LARGEST_BIAS, recurrence.LARGEST_BIAS
-        )
-        return arrays | {
-            "output.weights": np.rint(weights / step).astype(np.int16),
-            "output.bias": np.rint(bias).astype(np.int32),
-            "output.step": np.array([step], np.float32),
-        }
+        return arrays | self.analyses.arrays()

@@ -2,31 +2,28 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain
 from typing import Any
 
 from wordclass.annotating.features import Analysis, Choices, Tags, as_learnt
 from wordclass.annotating.lemmas import learnt_tags
 from wordclass.annotating.lemmatiser import plain
-from wordclass.core.columns import COLUMNS
 from wordclass.core.views import Sentence
 from wordclass.models.file import PART_OF_COLUMN, Model
 from wordclass.models.parts import Part
 from wordclass.tagger import Tagger
 from wordclass.training.corpus import Tagged, mark_featureless
 from wordclass.training.correcting import HANDFUL, remembering
-from wordclass.training.labels import agrees, tags_of
-from wordclass.training.loop import described
+from wordclass.training.labels import TAG_COLUMNS, agrees, tags_of, values_of
 from wordclass.training.morphology.analyses import Word, learn_features
 from wordclass.training.morphology.dictionary import Entry
 from wordclass.training.morphology.lemmas import learn_lemmas
 from wordclass.training.morphology.sources import Pair, Sources
 from wordclass.training.overlap import Learnt
-
-_TAGS = ("upos", "xpos")
+from wordclass.training.progress import described, say
 
 Lesson = list[tuple[Sentence, list[Tags]]]  # a corpus, with each word's label
 
@@ -39,7 +36,7 @@ def _labels(model: Model, sentences: Sequence[Sentence]) -> Iterator[list[Tags]]
     def completed(given: Tags, guess: Tags) -> Tags:
         return next((tags for tags in (guess, *known) if agrees(given, tags)), guess)
 
-    columns = [name for name in _TAGS if name in model.label_columns]
+    columns = [name for name in TAG_COLUMNS if name in model.label_columns]
     for sentence in sentences:
         own = [label[:2] for label in tags_of(sentence, columns)]
         if not all(map(known.__contains__, own)):
@@ -51,10 +48,8 @@ def _labels(model: Model, sentences: Sequence[Sentence]) -> Iterator[list[Tags]]
 def _words(
     sentence: Sentence, labels: list[Tags], unsure: dict[Pair, dict[str, str]]
 ) -> Iterator[Word]:
-    lemmas = sentence.lemmas or [None] * len(labels)
-    for word, tags, feats, lemma in zip(
-        sentence.words, labels, sentence.feats or (), lemmas, strict=True
-    ):
+    columns = values_of(sentence, "feats"), values_of(sentence, "lemma")
+    for word, tags, feats, lemma in zip(sentence.words, labels, *columns, strict=True):
         choices = unsure.get((plain(word).lower(), tags)) if lemma else None
         own = choices.get(lemma.lower(), "") if choices and lemma else ""
         yield Word(word, tags, Analysis(feats, own) if feats else None)
@@ -63,14 +58,8 @@ def _words(
 def _scores(model: Model, dev: Sequence[Sentence], columns: Sequence[str]) -> dict[str, float]:
     tagged, scores = list(Tagger(model).tag_sentences(s.words for s in dev)), {}
     for name in columns:
-        right = [
-            gold == given
-            for sentence, own in zip(dev, tagged, strict=True)
-            for gold, given in zip(
-                getattr(sentence, COLUMNS[name]) or (), getattr(own, COLUMNS[name]), strict=False
-            )
-            if gold
-        ]
+        golds, guesses = (chain(*(values_of(s, name) for s in own)) for own in (dev, tagged))
+        right = [gold == guess for gold, guess in zip(golds, guesses, strict=True) if gold]
         if right:
             scores[name] = 100 * sum(right) / len(right)
     return scores
@@ -123,8 +112,8 @@ class MorphologyStage:
                 model = remembering(model, [s for s, _ in lesson], column, may_store)
         dev = Learnt.by(model).fair(self.dev.sentences) if self.dev else ()
         scores = _scores(model, dev, self.columns) if dev else {}
-        if self.progress and scores:
-            print(f"With the predicted tags: dev {described(scores)}", file=sys.stderr)
+        if scores:
+            say(self.progress, f"With the predicted tags: dev {described(scores)}")
         return self._with(model, parts, scores)
 
     def _corrects(self, lesson: Lesson, earlier: Part | None) -> bool:

@@ -68,8 +68,7 @@ def vectors_by_ranking(
     rounds = -(-epochs * text.places // (_RUNS * _RUN_PLACES))
     with isolated(seed, device, threads=1), progress_bar("ranking", rounds, progress) as bar:
         ranker = Ranker(len(text.words), size).to(device)
-        table, *others = ranker.parameters()
-        optimizers = optimizers_for("adamw", {table: _TABLE_RATE / _RATE}, others)
+        optimizers = optimizers_for("adamw", ranker, {ranker.table: _TABLE_RATE / _RATE})
         for number in range(rounds):
             # The rate falls to zero as the text or the time runs out, whichever is first.
             left = min(1 - number / rounds, 2 * (deadline - time.monotonic()) / seconds)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
-from typing import IO, NamedTuple
+from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,60 +13,46 @@ from numpy.typing import NDArray
 from wordclass.core.threads import batches
 from wordclass.models import scheme
 from wordclass.training.privacy import is_public
-from wordclass.training.vocabulary import Forms, extract_all
+from wordclass.training.vocabulary import extract_all
 
 REACH = 2  # the words on each side that count as context
 UNKNOWN, EDGE, FIRST_WORD = range(3)  # the numbers in a window; words follow, commonest first
 MOST_COUNTED = 400_000  # distinct words held at once; past that, the rarest are forgotten
 
 _BATCH_WORDS = 100_000
-_LONGEST_SPELLING = 60
+_LONGEST = 60  # characters of a spelling
 _KEY_BYTES = 8
 
 
-class Tally(NamedTuple):
-    keys: NDArray[np.uint64]  # [words]
-    counts: NDArray[np.int64]  # [words]
-    capitals: NDArray[np.int64]  # [words]: the counts with a capital, not first in a sentence
-    spellings: list[str]
-
-    def commonest(self, most: int) -> Tally:
-        order = np.argsort(-self.counts, kind="stable")[:most]
-        spellings = [self.spellings[i] for i in order]
-        return Tally(self.keys[order], self.counts[order], self.capitals[order], spellings)
-
-    def merged(self, other: Tally) -> Tally:
-        keys, first, places = np.unique(np.append(self.keys, other.keys), True, True)
-        counts = np.bincount(places, np.append(self.counts, other.counts)).astype(np.int64)
-        capitals = np.bincount(places, np.append(self.capitals, other.capitals)).astype(np.int64)
-        spellings = self.spellings + other.spellings
-        return Tally(keys, counts, capitals, [spellings[i] for i in first]).commonest(MOST_COUNTED)
-
-
-def _no_words() -> Tally:
-    return Tally(np.zeros(0, np.uint64), np.zeros(0, np.int64), np.zeros(0, np.int64), [])
-
-
-class _Counter:
-    """Counts words as they are written, so that each one's key is worked out once."""
+class _Counts:
+    """Counts words by their keys, and works each spelling's key out once."""
 
     def __init__(self) -> None:
-        self.tally = _no_words()
-        self._forms = Forms()
-        self.characters = 0
+        self.uses: Counter[int] = Counter()
+        self.capitals: Counter[int] = Counter()  # the uses with one, not first in a sentence
+        self.spellings: dict[int, str] = {}
+        self._keys: dict[str, int] = {}
+        self._characters = 0  # of `_keys`
 
     def keys_of(self, sentences: list[list[str]]) -> NDArray[np.uint64]:
-        numbers = self._forms.number(sentences)
-        keys, counts, capitals, spellings = self.tally
-        if new := self._forms.words()[len(keys) :]:
-            keys = np.append(keys, extract_all(new).keys[:, scheme.WORD])
-            spellings += [re.sub(r"\d+", "0", word[:_LONGEST_SPELLING].lower()) for word in new]
-            self.characters += sum(map(len, new))
-        counts = np.pad(counts, (0, len(new))) + np.bincount(numbers, minlength=len(keys))
-        named = [at and word[:1].isupper() for words in sentences for at, word in enumerate(words)]
-        more = np.bincount(numbers[np.array(named, np.bool_)], minlength=len(keys))
-        self.tally = Tally(keys, counts, np.pad(capitals, (0, len(new))) + more, spellings)
-        return keys[numbers]
+        if self._characters > 5 * MOST_COUNTED:
+            self._keys, self._characters = {}, 0
+            self.forget()
+        words = [word for sentence in sentences for word in sentence]
+        if new := [word for word in dict.fromkeys(words) if word not in self._keys]:
+            for word, key in zip(new, extract_all(new).keys[:, scheme.WORD].tolist(), strict=True):
+                self._keys[word] = key
+                self._characters += len(word)
+                self.spellings.setdefault(key, re.sub(r"\d+", "0", word[:_LONGEST].lower()))
+        self.uses.update(keys := [self._keys[word] for word in words])
+        self.capitals.update(self._keys[w] for own in sentences for w in own[1:] if w[:1].isupper())
+        return np.array(keys, np.uint64)
+
+    def forget(self) -> None:
+        """Keeps only the commonest, and puts them first."""
+        self.uses = Counter(dict(self.uses.most_common(MOST_COUNTED)))
+        self.capitals = Counter({key: self.capitals[key] for key in self.uses})
+        self.spellings = {key: self.spellings[key] for key in self.uses}
 
 
 class Spool:
@@ -75,22 +62,23 @@ class Spool:
         self, file: IO[bytes], sentences: Iterable[list[str]], most_words: int, min_count: int
     ) -> None:
         self._file = file
-        tally, counter = _no_words(), _Counter()
+        counts = _Counts()
         file.write(bytes(REACH * _KEY_BYTES))  # key 0 stands between sentences
         for batch in batches(sentences, _BATCH_WORDS):
             ends = np.cumsum([len(words) for words in batch])
-            file.write(np.insert(counter.keys_of(batch), ends.repeat(REACH), 0).tobytes())
-            if counter.characters > 5 * MOST_COUNTED:
-                tally, counter = tally.merged(counter.tally), _Counter()
-        tally = tally.merged(counter.tally)
+            file.write(np.insert(counts.keys_of(batch), ends.repeat(REACH), 0).tobytes())
+        counts.forget()
         self.places = file.tell() // _KEY_BYTES - 2 * REACH
-        whole = [
-            len(word) < _LONGEST_SPELLING and is_public(word.replace("0", ""))
-            for word in tally.spellings
-        ]
-        counts = tally.counts * ((tally.keys != 0) & np.array(whole, np.bool_))
-        kept = min(most_words, int((counts >= min_count).sum()))
-        keys, self.counts, self.capitals, self.words = tally._replace(counts=counts).commonest(kept)
+        kept = [
+            key
+            for key, word in counts.spellings.items()
+            if key and counts.uses[key] >= min_count
+            if len(word) < _LONGEST and is_public(word.replace("0", ""))
+        ][:most_words]
+        self.words = [counts.spellings[key] for key in kept]
+        self.counts = np.array([counts.uses[key] for key in kept])
+        self.capitals = np.array([counts.capitals[key] for key in kept])
+        keys = np.array(kept, np.uint64)
         order = keys.argsort()
         self._keys = np.append(np.uint64(0), keys[order])
         self._numbers = np.append(EDGE, FIRST_WORD + order)

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from wordclass.core.spans import LEARNT, TOKENIZERS
+from wordclass.core.spans import LEARNT
 from wordclass.errors import InputError
 from wordclass.models.parts import Part
 from wordclass.splitting.learnt.stored import nested
@@ -21,13 +21,6 @@ if TYPE_CHECKING:
     from wordclass.core.views import Sentence
     from wordclass.models.file import Model
     from wordclass.training.corpus import Tagged
-
-CHOICES = (LEARNT, *TOKENIZERS)
-
-
-def check_choice(wanted: str | None) -> None:
-    if wanted and wanted not in CHOICES:
-        raise InputError(f"there is no tokenizer {wanted!r}; choose from {', '.join(CHOICES)}")
 
 
 def learn_splitter(
