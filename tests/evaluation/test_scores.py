@@ -75,10 +75,10 @@ def test_output_that_is_already_in_wordnets_letters():
 def test_says_when_tag_sets_barely_overlap():
     upos_in_xpos = [Sentence(sentence.words, xpos=sentence.upos) for sentence in GOLD]
     (note,) = evaluate(PREDICTED, upos_in_xpos).notes
-    assert "barely overlap" in note and "--input-tags upos" in note
+    assert "barely overlap" in note and "never gives PRON" in note
     (note,) = evaluate(upos_in_xpos, GOLD).notes
-    assert "If the predicted tags are UPOS" in note
-    with pytest.raises(InputError, match=r"gives only XPOS.*--input-tags upos"):
+    assert "barely overlap" in note
+    with pytest.raises(InputError, match="gives only XPOS"):
         evaluate(upos_in_xpos, GOLD, tagset="upos")
 
 
@@ -98,7 +98,7 @@ def test_features_in_any_order_and_only_in_files_that_have_them(tmp_path):
         (PREDICTED, [], {}, "no sentences"),
         (PREDICTED, [Sentence(s.words) for s in GOLD], {}, "has no tags"),
         ([Sentence(s.words) for s in GOLD], GOLD, {}, "predicted sentences have no tags"),
-        ([Sentence(["a"], upos=["X"])], [Sentence(["a"], xpos=["X"])], {}, "--input-tags upos"),
+        ([Sentence(["a"], upos=["X"])], [Sentence(["a"], xpos=["X"])], {}, "has XPOS, and no"),
         ([Sentence(["a"], upos=["X"])], GOLD, {"tagset": "penn"}, "gives only UPOS"),
         (PREDICTED, GOLD, {"tagset": "brown"}, "Choose from"),
         (PREDICTED, GOLD, {"raw": True}, "needs a model"),

@@ -21,6 +21,7 @@ from wordclass.formats.reading import Corpus, as_sentence
 from wordclass.formats.surface import raw_text, records_spacing
 from wordclass.tagger import Tagger, for_text, load, model_of, pipeline_of
 from wordclass.training import overlap
+from wordclass.training.labels import TAG_COLUMNS, columns_in
 
 _LOOK_AHEAD = 1000  # sentences read to learn which columns a file has
 _BRACKET = re.compile("|".join(BRACKETS))  # no real text spells one as a treebank does
@@ -87,7 +88,7 @@ def _new(
     held, words, number = [], 0, 0
     for number, answer in enumerate(results, 1):
         words += len(answer.gold)
-        if overlap.key_of(answer.gold) in learnt.keys:
+        if overlap.key_of(answer.gold.words) in learnt.keys:
             held.append((number, answer))
         else:
             yield number, answer
@@ -140,10 +141,10 @@ def _output(
     if raw:
         raise InputError("raw text needs a model: an output's own splitting is always scored")
     head, sentences = _peek(map(as_sentence, sentences))
-    columns = [n for n, own in COLUMNS.items() if any(any(getattr(s, own) or ()) for s in head)]
+    columns = columns_in(head)
     if not columns:
         raise InputError("the predicted sentences have no tags")
-    return columns, [name for name in columns if name in ("upos", "xpos")], sentences
+    return columns, [name for name in columns if name in TAG_COLUMNS], sentences
 
 
 def _from_words(tagger: Tagger, gold: Iterable[Sentence]) -> Iterator[Answer]:

@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 
+from wordclass.core.columns import COLUMNS, LABEL_COLUMNS
+
 ALL = "all"  # the name, among the columns, of UPOS, XPOS and FEATS together
 UFEATS, LEMMA, UDEVAL_LEMMA = "ufeats", "lemma", "udeval_lemma"
-SCORED = ("upos", "xpos", "feats", UFEATS, LEMMA, UDEVAL_LEMMA)  # attributes of Scores and Row
 # As `udeval` counts a column. Each is shown only where that makes a difference.
 VARIANTS = {UFEATS: "feats", UDEVAL_LEMMA: LEMMA}
+# Each column and then its variant. They are attributes of Scores and Row.
+SCORED = tuple(own for c in COLUMNS for own in (c, *VARIANTS) if VARIANTS.get(own, own) == c)
+OPEN_ENDED = set(SCORED) - set(LABEL_COLUMNS)  # no part of ALL, and with no list of their values
 REVIEWED = 0.05  # the least confident share of the words, which a reviewer might check
 
 

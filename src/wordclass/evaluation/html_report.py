@@ -5,7 +5,7 @@ from math import sqrt
 from wordclass.display.pages import escaped, opening
 from wordclass.display.style import meaning
 from wordclass.evaluation import report
-from wordclass.evaluation.figures import LEMMA, Column, Confusion, Figures
+from wordclass.evaluation.figures import Column, Confusion, Figures
 
 _MATRIX_TAGS = 50
 _CONFUSIONS = 40
@@ -59,8 +59,7 @@ def page(scores: Figures) -> str:
         _figures(report.retrievals("splitting", scores.splitting)) if scores.splitting else "",
         _figures(report.accuracies(scores)),
         f"<p>{' '.join(report.on_confidence(scores))}</p>",
-        *(_section(name, column) for name, column in scores.columns.items() if column.tags),
-        _lemmas(scores.columns[LEMMA].confusions[:_CONFUSIONS]) if LEMMA in scores.columns else "",
+        *(_section(name, column) for name, column in report.detailed(scores)),
         "</body>\n</html>\n",
     ]
     return "\n".join(parts)
@@ -82,22 +81,21 @@ def _section(name: str, column: Column) -> str:
     shown = column.confusions[:_CONFUSIONS]
     anchors = {(c.gold, c.predicted): f"{name}-{rank}" for rank, c in enumerate(shown, 1)}
     parts = [
-        f"<h2>{report.title(name)}</h2>\n<h3>Confusion matrix</h3>",
-        "<p>A row for each gold tag, and a column for each predicted one.",
-        f"These are the {_MATRIX_TAGS} commonest tags." * (len(column.tags) > _MATRIX_TAGS),
-        "Underlined counts lead to examples." * bool(shown) + "</p>",
-        _matrix(column, anchors),
         "<h3>The commonest errors, in context</h3>" * bool(shown),
         *(_errors(c, anchors[c.gold, c.predicted], rank < 5) for rank, c in enumerate(shown)),
-        "<h3>Precision and recall</h3>",
-        _figures(report.retrievals(report.title(name), column.tags)),
     ]
-    return "\n".join(parts)
-
-
-def _lemmas(shown: list[Confusion]) -> str:
-    opening = "<h2>LEMMA</h2>\n<h3>The commonest errors, in context</h3>\n" * bool(shown)
-    return opening + "\n".join(_errors(c, f"lemma-{n}", n <= 5) for n, c in enumerate(shown, 1))
+    if column.tags:
+        parts = [
+            "<h3>Confusion matrix</h3>",
+            "<p>A row for each gold tag, and a column for each predicted one.",
+            f"These are the {_MATRIX_TAGS} commonest tags." * (len(column.tags) > _MATRIX_TAGS),
+            "Underlined counts lead to examples." * bool(shown) + "</p>",
+            _matrix(column, anchors),
+            *parts,
+            "<h3>Precision and recall</h3>",
+            _figures(report.retrievals(report.title(name), column.tags)),
+        ]
+    return "\n".join([f"<h2>{report.title(name)}</h2>", *parts])
 
 
 def _matrix(column: Column, anchors: dict[tuple[str, str], str]) -> str:

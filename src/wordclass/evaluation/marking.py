@@ -1,14 +1,15 @@
 """What counts as the right answer in each column."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
 from unicodedata import normalize
 
 from wordclass.core import tagsets
-from wordclass.core.columns import Tags
+from wordclass.core.columns import COLUMNS, Tags
 from wordclass.core.views import Sentence
 from wordclass.evaluation.figures import LEMMA, UDEVAL_LEMMA, UFEATS, VARIANTS
 from wordclass.formats.penn import BRACKETS
+from wordclass.training import labels
 
 # Those that `udeval` scores, which are fewer than Universal Dependencies now defines.
 _UNIVERSAL = frozenset(
@@ -24,7 +25,7 @@ def sources_of(name: str) -> tuple[str, ...]:
     return mapped.get(name, (VARIANTS.get(name, name),))
 
 
-def tags_of(sentence: Sentence, name: str, sources: Iterable[str] = ()) -> Tags:
+def tags_of(sentence: Sentence, name: str, sources: Sequence[str] = ()) -> Tags:
     """A column, or a tag set that is mapped from the columns `sources`."""
     return [tag and composed(tag) for tag in _as_spelt(sentence, name, sources)]
 
@@ -36,21 +37,21 @@ def composed(text: str) -> str:
     return normalize("NFC", text.replace("\xad", "") or text)
 
 
-def _as_spelt(sentence: Sentence, name: str, sources: Iterable[str]) -> Tags:
-    blank: Tags = [None] * len(sentence)
+def _as_spelt(sentence: Sentence, name: str, sources: Sequence[str]) -> Tags:
     if name in (LEMMA, UDEVAL_LEMMA):
-        pairs = zip(sentence.words, sentence.lemmas or blank, strict=True)
+        pairs = zip(sentence.words, labels.values_of(sentence, LEMMA), strict=True)
         return [None if lemma == "_" != word else lemma for word, lemma in pairs]
     if name in ("feats", UFEATS):
-        return [tag and _features(tag, name == UFEATS) for tag in sentence.feats or blank]
-    if name not in tagsets.DERIVED:
-        return tagsets.tags_in(sentence, name)
-    upos, xpos = ((n in sources and getattr(sentence, n)) or blank for n in ("upos", "xpos"))
-    return [_mapped(name, *tags) for tags in zip(upos, xpos, strict=True)]
+        return [
+            tag and _features(tag, name == UFEATS) for tag in labels.values_of(sentence, "feats")
+        ]
+    if name in COLUMNS:
+        return labels.values_of(sentence, name)
+    return [_mapped(name, upos, xpos) for upos, xpos, _ in labels.tags_of(sentence, sources)]
 
 
 def paired(
-    gold: Sentence, predicted: Sentence, name: str, sources: Iterable[str] = ()
+    gold: Sentence, predicted: Sentence, name: str, sources: Sequence[str] = ()
 ) -> tuple[Tags, Tags]:
     """Both sides' tags, spelt so that a right one equals the gold one."""
     ours, theirs = (tags_of(sentence, name, sources) for sentence in (gold, predicted))

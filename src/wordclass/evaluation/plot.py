@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from wordclass.errors import InputError, MissingExtraError
+from wordclass.errors import InputError
 from wordclass.evaluation.figures import Row
 from wordclass.evaluation.report import title
 from wordclass.files.access import PathLike, as_path, replacing
 from wordclass.files.contents import PLOT
 from wordclass.files.guard import check_outputs
+from wordclass.training.checks import require
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,10 +24,7 @@ def check_drawable(path: PathLike) -> None:
     if as_path(path).suffix.lower() not in _FORMATS:
         raise InputError(f"{path}: a plot's name must end in one of {', '.join(_FORMATS)}")
     check_outputs([path], (), (PLOT,))
-    try:
-        import matplotlib  # noqa: F401
-    except ImportError:
-        raise MissingExtraError.naming("Plotting", "matplotlib", "train") from None
+    require("Plotting", "matplotlib", "matplotlib", "train")
 
 
 def draw(rows: list[Row], column: str, path: PathLike) -> None:

@@ -13,12 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclass.core.views import Sentence
-from wordclass.errors import ArgumentTypeError, FileAccessError, InputError
+from wordclass.errors import ArgumentTypeError, InputError
 from wordclass.evaluation.comparison import Comparison, Difference
 from wordclass.evaluation.figures import Row
 from wordclass.evaluation.statistics import interval_and_p, resampled_accuracies
 from wordclass.evaluation.trials import Keywords, Trials, kept_name
-from wordclass.files.access import PathLike, as_path
+from wordclass.files.access import PathLike, as_path, make_folder
 from wordclass.files.contents import MODEL
 from wordclass.files.guard import check_outputs
 from wordclass.formats.reading import Corpus, read_corpus
@@ -26,7 +26,8 @@ from wordclass.models import installed, is_language, locate
 from wordclass.tagger import Tagger, load, model_of
 from wordclass.training import overlap
 from wordclass.training.api import READING_OPTIONS, train
-from wordclass.training.corpus import hold_out, labelled
+from wordclass.training.corpus import hold_out
+from wordclass.training.labels import TAG_COLUMNS, columns_in
 from wordclass.training.settings import PRESETS, configured, from_preset
 
 Model = Tagger | PathLike | Keywords
@@ -199,10 +200,7 @@ def _main_column(
     training: list[Sentence],
     scored: list[Sentence],
 ) -> str:
-    shared, trainable = (
-        [name for name in labelled(scored) if name in ("upos", "xpos")],
-        labelled(training),
-    )
+    shared, trainable = columns_in(scored, TAG_COLUMNS), columns_in(training)
     if not shared:
         raise InputError("the sentences to score have no tags: compare needs a tagged corpus")
     for model in models:
@@ -234,10 +232,7 @@ def _folder(
                 raise InputError(
                     f"{kept[path]} and {name} would both be kept as {path}. Rename one"
                 )
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise FileAccessError(f"{keep}: cannot be made a folder: {error.strerror}") from None
+    make_folder(folder)
     check_outputs(list(kept), read, (MODEL,))
     return folder
 
@@ -252,9 +247,7 @@ def _differences(
     differences = []
     for better, worse in combinations(ranking, 2):
         interval, p = interval_and_p(draws[better] - draws[worse])
-        names, points = (
-            (rows[better].model, rows[worse].model),
-            rows[better].accuracy - rows[worse].accuracy,
-        )
+        names = rows[better].model, rows[worse].model
+        points = rows[better].accuracy - rows[worse].accuracy
         differences.append(Difference(*names, points, interval, p, significant=p < 0.05))
     return differences

@@ -2,17 +2,10 @@
 
 import textwrap
 
+from wordclass.core.columns import COLUMNS
 from wordclass.display.style import visible
 from wordclass.display.terminal import lined_up
-from wordclass.evaluation.figures import (
-    LEMMA,
-    REVIEWED,
-    SCORED,
-    Column,
-    Confusion,
-    Figures,
-    Retrieval,
-)
+from wordclass.evaluation.figures import REVIEWED, SCORED, Column, Confusion, Figures, Retrieval
 
 Table = list[list[str]]  # the first row is the header
 
@@ -62,6 +55,14 @@ def retrievals(kind: str, found: dict[str, Retrieval]) -> Table:
     ]
 
 
+def detailed(scores: Figures) -> list[tuple[str, Column]]:
+    """The columns that get a section of their own."""
+    columns = scores.columns.items()
+    return [
+        (name, own) for name, own in columns if own.tags or (name in COLUMNS and own.confusions)
+    ]
+
+
 def on_confidence(scores: Figures) -> list[str]:
     lines = []
     if (error := scores.calibration_error) is not None:
@@ -82,11 +83,10 @@ def report(scores: Figures) -> str:
     if scores.splitting:
         blocks.append(lined_up(retrievals("splitting", scores.splitting)))
     blocks += [lined_up(accuracies(scores)), "\n".join(on_confidence(scores))]
-    for name, column in scores.columns.items():
+    for name, column in detailed(scores):
         if column.tags:
             blocks.append(_by_tag(title(name), column, _FEATURES if name == "feats" else _TAGS))
-        if column.tags or name == LEMMA:
-            blocks.append(_confusions(title(name), column.confusions))
+        blocks.append(_confusions(title(name), column.confusions))
     return "\n\n".join(filter(None, blocks))
 
 

@@ -4,23 +4,30 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from wordclass.core import tagsets
-from wordclass.core.columns import COLUMNS, LABEL_COLUMNS
+from wordclass.core.columns import LABEL_COLUMNS
 from wordclass.core.storage import sentence_from
 from wordclass.errors import InputError
 from wordclass.evaluation import statistics
 from wordclass.evaluation.alignment import Answer
-from wordclass.evaluation.figures import ALL, LEMMA, REVIEWED, SCORED, UDEVAL_LEMMA, VARIANTS
+from wordclass.evaluation.figures import (
+    ALL,
+    LEMMA,
+    OPEN_ENDED,
+    REVIEWED,
+    SCORED,
+    UDEVAL_LEMMA,
+    VARIANTS,
+)
 from wordclass.evaluation.marking import paired, sources_of, tags_of
 from wordclass.evaluation.report import title
 from wordclass.evaluation.scores import Scores
 from wordclass.evaluation.tally import Marks, Tally, retrieval
 from wordclass.tagger import Tagger, model_of
+from wordclass.training.labels import columns_in
 
 _BATCH = 500  # sentences whose distinct words are looked up in the model at once
 _LEAST_OVERLAP = 2 / 3  # of the gold words, with tags that the tagger has
 _TELLING = 20  # wrong tags, beside which a column without any error was hardly predicted
-_SAY_UPOS = "say so with --input-tags upos (input_tags= in Python)"
 
 
 class Scorer:
@@ -44,11 +51,8 @@ class Scorer:
             if not self._sources[name]:
                 raise InputError(
                     f"{tagset} cannot be scored: the tagger gives only {_listed(self._columns)}"
-                    + f". If its tags are UPOS, {_SAY_UPOS}" * (name == "upos" and not tagger)
                 )
-        self._tallies = {
-            name: Tally(open_ended=name in (LEMMA, *VARIANTS)) for name in (*self._sources, ALL)
-        }
+        self._tallies = {name: Tally(name in OPEN_ENDED) for name in (*self._sources, ALL)}
         self._gold_columns: set[str] = set()
         self._counts: Counter[str] = Counter()
         self._reviewed: statistics.Outcomes = Counter()
@@ -78,7 +82,7 @@ class Scorer:
             sentences_found=answer.sentence_found,
             sentences_predicted=answer.sentences_predicted,
         )
-        self._gold_columns.update(n for n, own in COLUMNS.items() if any(getattr(gold, own) or ()))
+        self._gold_columns.update(columns_in([gold]))
         marked: dict[str, Marks] = {}
         kinds: list[int] = []
         for name, sources in self._sources.items():
@@ -115,10 +119,10 @@ class Scorer:
         tallies = self._tallies
         tags = [n for n in self._sources if tallies[n].words and not tallies[n].open_ended]
         scored = tags + [ALL] * (len(tags) > 1)
-        for name, plain in VARIANTS.items():
-            if plain in tallies and tallies[plain].words:
-                scored += [plain] * (plain not in scored)
-                scored += [name] * (tallies[name].sentences != tallies[plain].sentences)
+        for name in filter(OPEN_ENDED.__contains__, self._sources):
+            own, plain = tallies[name], tallies[VARIANTS.get(name, name)]
+            if plain.words and (own is plain or own.sentences != plain.sentences):
+                scored.append(name)
         return scored
 
     def scores(self, raw: bool) -> Scores:
@@ -149,13 +153,10 @@ class Scorer:
                 f"{self._corpus} has no tags to score against. Give a tagged corpus, and check "
                 "that --from (format= in Python) names its format"
             )
-        message = (
+        return InputError(
             f"{self._corpus} has {_listed(self._gold_columns)}, "
             f"and no tags that can be scored as {_listed(self._sources)}"
         )
-        if self._gold_columns == {"xpos"} and "upos" in self._sources:
-            message += f". If its tags are UPOS, {_SAY_UPOS}"
-        return InputError(message)
 
     def _notes_on(self, name: str) -> Iterator[str]:
         tally, words = self._tallies[name], self._counts["words"]
@@ -185,13 +186,11 @@ class Scorer:
         foreign = [tag for tag in tags if tag not in known]
         overlap = 1 - sum(tags[tag].gold for tag in foreign) / tally.words
         if overlap < _LEAST_OVERLAP:
-            whose = "gold" if foreign[0] in tagsets.UPOS else "predicted"
-            hint = name == "xpos" and (whose == "gold" or known <= tagsets.UPOS.keys())
             yield (
                 f"The gold {_listed([name])} tags and the tagger's barely overlap: only "
                 f"{overlap:.0%} of the words have a tag that it uses, and it never gives "
                 f"{', '.join(foreign[:5])}. They may be different tag sets, and then the score "
-                "says little." + f" If the {whose} tags are UPOS, {_SAY_UPOS}." * hint
+                "says little."
             )
 
 

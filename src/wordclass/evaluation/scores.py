@@ -9,6 +9,7 @@ from wordclass.evaluation.figures import (  # noqa: F401
     SCORED,
     UDEVAL_LEMMA,
     UFEATS,
+    VARIANTS,
     Column,
     Confusion,
     Example,
@@ -17,6 +18,14 @@ from wordclass.evaluation.figures import (  # noqa: F401
 )
 from wordclass.evaluation.html_report import page
 from wordclass.evaluation.report import report
+
+
+def _accuracy(name: str, about: str) -> Any:
+    def read(scores: Figures) -> float | None:
+        column = scores.columns.get(name) or scores.columns.get(VARIANTS.get(name, name))
+        return column.accuracy if column else None
+
+    return property(read, doc=f"{about}; None if that was not scored.")
 
 
 class Scores(Figures):
@@ -32,43 +41,17 @@ class Scores(Figures):
         notes: What to know before trusting the figures.
     """
 
-    def _accuracy(self, name: str) -> float | None:
-        return self.columns[name].accuracy if name in self.columns else None
+    upos = _accuracy("upos", "The accuracy of UPOS")
+    xpos = _accuracy("xpos", "The accuracy of XPOS")
+    feats = _accuracy("feats", "The share of words with exactly the right features")
+    ufeats = _accuracy(UFEATS, "The same for the universal features alone, as `udeval` counts")
+    lemma = _accuracy(LEMMA, "The share of the gold lemmas that were found")
+    udeval_lemma = _accuracy(UDEVAL_LEMMA, "The same, with a word that has none counted as right")
 
     @property
     def accuracy(self) -> float:
         """The share of words that are right in all of UPOS, XPOS and FEATS that were scored."""
         return (self.columns.get(ALL) or next(iter(self.columns.values()))).accuracy
-
-    @property
-    def upos(self) -> float | None:
-        """The accuracy of UPOS; None if it was not scored."""
-        return self._accuracy("upos")
-
-    @property
-    def xpos(self) -> float | None:
-        """The accuracy of XPOS; None if it was not scored."""
-        return self._accuracy("xpos")
-
-    @property
-    def feats(self) -> float | None:
-        """The share of words with exactly the right features; None if they were not scored."""
-        return self._accuracy("feats")
-
-    @property
-    def ufeats(self) -> float | None:
-        """The same for the universal features alone, which is `udeval`'s UFeats."""
-        return self._accuracy(UFEATS if UFEATS in self.columns else "feats")
-
-    @property
-    def lemma(self) -> float | None:
-        """The share of the gold lemmas that were found; None if lemmas were not scored."""
-        return self._accuracy(LEMMA)
-
-    @property
-    def udeval_lemma(self) -> float | None:
-        """`udeval`'s Lemmas, in which a word that has no gold lemma counts as right."""
-        return self._accuracy(UDEVAL_LEMMA if UDEVAL_LEMMA in self.columns else LEMMA)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, ready for `json.dumps`."""

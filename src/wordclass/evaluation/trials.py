@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import pickle
 import re
-import sys
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -24,6 +23,8 @@ from wordclass.evaluation.marking import paired
 from wordclass.evaluation.scores import Scores
 from wordclass.tagger import Tagger, model_of
 from wordclass.training.api import train
+from wordclass.training.labels import values_of
+from wordclass.training.progress import say
 
 Keywords = dict[str, Any]  # for `train`
 
@@ -31,7 +32,7 @@ _TIMINGS = 3
 
 
 @dataclass
-class _Run:
+class _Trial:
     scores: Scores
     right: list[int]  # for each sentence with labels
     words_per_second: float
@@ -59,8 +60,8 @@ class Trials:
     ) -> None:
         self._training, self._dev, self._scored = training, dev, scored
         self._column, self._folder, self._progress = column, folder, progress
-        self._judged = [s for s in scored if any(getattr(s, column) or ())]
-        self.labelled = np.array([sum(map(bool, getattr(s, column))) for s in self._judged])
+        self._judged = [s for s in scored if any(values_of(s, column))]
+        self.labelled = np.array([sum(map(bool, values_of(s, column))) for s in self._judged])
         self.notes: list[str] = []
 
     def loaded(self, name: str, tagger: Tagger) -> tuple[Row, NDArray[np.int64]]:
@@ -77,9 +78,9 @@ class Trials:
         ]
         return self._result(name, runs, [(share, self._accuracy(run)) for share, run in curve])
 
-    def _train(self, name: str, keywords: Keywords, seed: int, share: float = 1) -> _Run:
+    def _train(self, name: str, keywords: Keywords, seed: int, share: float = 1) -> _Trial:
         label = f"{name}, seed {seed}" + f", {100 * share:g}% of the data" * (share < 1)
-        self._say(f"Training {label}")
+        say(self._progress, f"Training {label}")
         # Each share holds the smaller ones, and the sentences keep their order.
         order = np.random.default_rng(0).permutation(len(self._training))
         part = [self._training[i] for i in sorted(order[: max(2, round(share * len(order)))])]
@@ -90,14 +91,10 @@ class Trials:
             tagger.save(self._folder / kept_name(name, seed, share))
         run = self._run(tagger)
         run.seconds = seconds
-        self._say(f"{label}: {self._column.upper()} {self._accuracy(run):.2f}")
+        say(self._progress, f"{label}: {self._column.upper()} {self._accuracy(run):.2f}")
         return run
 
-    def _say(self, message: str) -> None:
-        if self._progress:
-            print(message, file=sys.stderr)
-
-    def _run(self, tagger: Tagger) -> _Run:
+    def _run(self, tagger: Tagger) -> _Trial:
         scores = evaluate(tagger, self._scored)
         tagged = tagger.tag_sentences(sentence.words for sentence in self._judged)
         right = [
@@ -106,7 +103,7 @@ class Trials:
         ]
         model = model_of(tagger)
         size, history = len(model.to_bytes()), model.card.get("history", [])
-        return _Run(scores, right, self._speed(tagger), size, history=history)
+        return _Trial(scores, right, self._speed(tagger), size, history=history)
 
     def _speed(self, tagger: Tagger) -> float:
         """Words a second of one thread, at best, for a copy of the tagger that has seen no word."""
@@ -121,11 +118,11 @@ class Trials:
             seconds.append(clock() - started)
         return sum(map(len, sentences)) / max(min(seconds), 1e-6)
 
-    def _accuracy(self, run: _Run) -> float:
+    def _accuracy(self, run: _Trial) -> float:
         return run.scores.columns[self._column].accuracy
 
     def _result(
-        self, name: str, runs: list[_Run], by_share: list[tuple[float, float]]
+        self, name: str, runs: list[_Trial], by_share: list[tuple[float, float]]
     ) -> tuple[Row, NDArray[np.int64]]:
         """The model's row, and the words that it got right [seeds, sentences]."""
         self.notes += [f"{name}: {note}" for note in runs[0].scores.notes]
