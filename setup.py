@@ -1,4 +1,4 @@
-"""Builds each src/wordclass/native/_*.c as an abi3 extension. Without a compiler, NumPy runs."""
+"""Builds src/wordclass/native/*.c as one abi3 extension. Without a compiler, NumPy runs."""
 
 import os
 import sysconfig
@@ -53,19 +53,17 @@ class BuildEachFile(build_ext):
 # A free-threaded Python has no stable ABI, so it gets the NumPy engine.
 STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
 
+CORE = Extension(
+    "wordclass.native._core",
+    [path.as_posix() for path in sorted(NATIVE.glob("*.c"))],
+    depends=[path.as_posix() for path in sorted(NATIVE.glob("*.h"))],
+    define_macros=[("Py_LIMITED_API", "0x030B0000")],
+    py_limited_api=True,
+    optional=not REQUIRE_C,
+)
+
 setup(
     cmdclass={"build_ext": BuildEachFile},
-    ext_modules=[
-        Extension(
-            f"wordclass.native.{module.stem}",
-            [path.as_posix() for path in (module, *sorted(NATIVE.glob(f"{module.stem[1:]}_*.c")))],
-            depends=[path.as_posix() for path in sorted(NATIVE.glob("*.h"))],
-            define_macros=[("Py_LIMITED_API", "0x030B0000")],
-            py_limited_api=True,
-            optional=not REQUIRE_C,
-        )
-        for module in sorted(NATIVE.glob("_*.c"))
-        if STABLE_ABI
-    ],
+    ext_modules=[CORE] if STABLE_ABI else [],
     options={"bdist_wheel": {"py_limited_api": "cp311"}} if STABLE_ABI else {},
 )

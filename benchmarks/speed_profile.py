@@ -13,12 +13,11 @@ from contestants import Sentences, seconds, unpickled
 
 import wordclass
 from wordclass import native
-from wordclass.core import spans
+from wordclass.core.vocabulary import RowCache, Vocabularies
 from wordclass.models import scheme
 from wordclass.models.file import Model
 from wordclass.tagger import model_of
 from wordclass.tagging import compiled
-from wordclass.tagging.cache import WordCache
 
 INPUTS, OUTPUTS, ROWS = 896, 256, 480  # the second stage's first layer
 
@@ -49,8 +48,8 @@ def _timed_parts(load: Callable[[], wordclass.Tagger], sentences: Sentences) -> 
         return patch.object(owner, name, with_clock)
 
     with (
-        timed(spans, "pack"),
-        timed(WordCache, "number"),
+        timed(Vocabularies, "coded"),
+        timed(RowCache, "rows_of"),
         timed(compiled.Encoder, "fill"),
         timed(scheme, "keys_of"),
         timed(compiled.Network, "tag"),
@@ -65,7 +64,7 @@ def steps(model: str, text: Path) -> dict[str, float]:
     spent = _timed_parts(lambda: wordclass.load(model), sentences)
     first = _timed_parts(lambda: with_threshold(model, 0), sentences)["tag"]
     found = {
-        "Looking words up": spent["pack"] + spent["number"] - spent["fill"],
+        "Looking words up": spent["coded"] + spent["rows_of"] - spent["fill"],
         "New words' features": spent["keys_of"],
         "New words' rows": spent["fill"] - spent["keys_of"],
         "The first stage": first,

@@ -328,7 +328,7 @@ def test_the_environment_chooses_the_engine(monkeypatch):
 def test_a_dropped_tagger_frees_its_cache_at_once():
     tagger = Tagger(tiny_model("student"))
     tagger.tag(TEXT)
-    cache = weakref.ref(tagger._pipeline.predictor.runner._caches._idle[0])
+    cache = weakref.ref(*tagger._pipeline.predictor.vocabularies._idle.values())
     del tagger
     assert cache() is None
 

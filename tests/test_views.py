@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 
 import wordclass
 from wordclass import Sentence
-from wordclass.display import html
+from wordclass.display import pages
 from wordclass.display.style import UNCERTAIN
 from wordclass.display.terminal import aligned, cells
 
@@ -56,22 +56,22 @@ def test_colour_marks_families_and_uncertain_words():
 
 def test_another_languages_tags_get_no_english_meanings():
     swedish = Sentence(["Aj", "då", "!"], upos=["INTJ", "ADV", "PUNCT"], xpos=["IN", "AB", "MAD"])
-    page = "".join(html.page([swedish]))
+    page = "".join(pages.page([swedish]))
     assert "interjection" in page and "preposition" not in page
 
 
 def test_a_tip_explains_both_tags_whichever_is_shown():
-    page = "".join(html.page([Sentence(["dogs"], ["NOUN"], ["NNS"])], "upos"))
+    page = "".join(pages.page([Sentence(["dogs"], ["NOUN"], ["NNS"])], "upos"))
     assert 'data-tip="NOUN: common noun&#10;NNS: noun, plural"' in page
 
 
 def test_the_page_streams():
     endless = repeat(Sentence(["dog"], xpos=["NN"]))
-    assert "".join(islice(html.page(endless), 4)).count(">dog<") == 3
+    assert "".join(islice(pages.page(endless), 4)).count(">dog<") == 3
 
 
 def test_a_notebook_shows_the_start_of_a_long_document():
-    assert "and 7 more sentences" in html.fragment([Sentence(["a"] * 1000)] * 12)
+    assert "and 7 more sentences" in pages.fragment([Sentence(["a"] * 1000)] * 12)
 
 
 @pytest.fixture(scope="module")
@@ -104,7 +104,7 @@ def style(element, name, pseudo=None):
 
 def test_the_page_has_a_legend_tips_and_marks(visit):
     doc = wordclass.tag(DOUBTFUL)
-    tab = visit("".join(html.page(doc.sentences)))
+    tab = visit("".join(pages.page(doc.sentences)))
     assert tab.locator("main bdi").all_inner_texts() == [token.text for token in doc.tokens]
     assert tab.locator("main .tag").all_inner_texts() == [token.xpos for token in doc.tokens]
     assert sorted(tab.locator(".legend .tag").all_inner_texts()) == sorted(
@@ -123,7 +123,7 @@ def test_the_page_has_a_legend_tips_and_marks(visit):
     assert marks == [token.confidence < UNCERTAIN for token in doc.tokens]
 
 
-@pytest.mark.parametrize("view", [html.fragment, lambda sentences: "".join(html.page(sentences))])
+@pytest.mark.parametrize("view", [pages.fragment, lambda sentences: "".join(pages.page(sentences))])
 def test_markup_stays_text(visit, view):
     tab = visit(view([Sentence([*MARKUP, "\ud800"], xpos=[*MARKUP, None])]))
     assert tab.locator(".sentence bdi").all_inner_texts() == [*MARKUP, "\\ud800"]
@@ -132,13 +132,13 @@ def test_markup_stays_text(visit, view):
 
 
 def test_a_narrow_screen_needs_no_sideways_scrolling(visit):
-    tab = visit("".join(html.page([Sentence(["w" * 300, *["dog"] * 50], xpos=["NN"] * 51)])))
+    tab = visit("".join(pages.page([Sentence(["w" * 300, *["dog"] * 50], xpos=["NN"] * 51)])))
     tab.set_viewport_size({"width": 360, "height": 600})
     assert tab.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_hebrew_runs_from_right_to_left(visit):
-    tab = visit("".join(html.page([Sentence(["שלום", "עולם"], upos=["INTJ", "NOUN"])])))
+    tab = visit("".join(pages.page([Sentence(["שלום", "עולם"], upos=["INTJ", "NOUN"])])))
     first, second = (word.bounding_box()["x"] for word in tab.locator(".word").all())
     assert first > second
 

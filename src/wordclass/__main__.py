@@ -52,8 +52,8 @@ def run() -> int:
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     except _Ended as ended:
-        signal.signal(*ended.args, signal.SIG_DFL)
-        signal.raise_signal(*ended.args)
+        signal.signal(ended.args[0], signal.SIG_DFL)
+        signal.raise_signal(ended.args[0])
         raise
     finally:
         gc.freeze()  # spares the collections on the way out

@@ -125,10 +125,14 @@ class Tagger:
         with replacing(path) as draft:
             draft.write_bytes(content)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __getstate__(self) -> dict[str, Any]:
         if isinstance(model := self._model, Languages):
-            return Tagger, (model,)
-        return _unpickled, (model.description, model.arrays, {}, self._pipeline.language)
+            return model.state()
+        return {"model": (model.description, model.arrays), "language": self._pipeline.language}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        model = Model(*state["model"]) if "model" in state else Languages.from_state(state)
+        Tagger.__init__(self, model, state.get("language"))
 
     def __repr__(self) -> str:
         if isinstance(model := self._model, Languages):
@@ -136,13 +140,14 @@ class Tagger:
         return f"<Tagger of {', '.join(self.columns)}: {len(model.labels)} labels>"
 
 
+Tagger.__module__ = "wordclass"  # for pickles
+
+
 def _unpickled(
-    description: dict[str, Any],
-    arrays: dict[str, Any],
-    lexicon: dict[str, Any],
-    language: str | None = None,
+    description: dict[str, Any], arrays: dict[str, Any], lexicon: dict[str, Any]
 ) -> Tagger:
-    return Tagger(with_lexicon(Model(description, arrays), Lexicon(**lexicon)), language)
+    """Released pickles name it."""
+    return Tagger(with_lexicon(Model(description, arrays), Lexicon(**lexicon)))
 
 
 def pipeline_of(tagger: Tagger) -> Pipeline:

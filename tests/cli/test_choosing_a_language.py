@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wordclass
-from wordclass import models, tagger
+from wordclass import models, native, tagger
 from wordclass.pipeline import identifier, languages
 
 ROOT = Path(__file__).parents[2]
@@ -234,4 +234,4 @@ def test_spacy_follows_its_pipelines_language(install):
 @given(st.text(st.sampled_from("ab Zé'.1яЖ’あ\n/") | st.characters()))
 def test_c_scores_as_python_does(text):
     tables = identifier._tables()
-    assert identifier.scores(*tables, text) == identifier.reference_scores(*tables, text)
+    assert identifier.scores(*tables, text) == native.REFERENCES["scores"](*tables, text)

@@ -5,7 +5,7 @@ import pytest
 from engine.tiny import WORDS, tiny_model
 
 from wordclass.models import scheme
-from wordclass.native import _features, _index, _network
+from wordclass.native import built
 from wordclass.tagging import compiled
 from wordclass.tagging.runner import Runner
 
@@ -24,7 +24,7 @@ def changed(items, place, value):
 
 # For each function: sound arguments, and for some of their places, values to refuse.
 CALLS = {
-    _network.pack_layer: (
+    built.pack_layer: (
         ("portable", WEIGHTS, FLOATS, FLOATS, 0, 1, False),
         {
             0: ["abacus"],
@@ -34,11 +34,11 @@ CALLS = {
             5: [0, 3],
         },
     ),
-    _network.apply_layer: (
+    built.apply_layer: (
         (LAYER, np.ones(3, "f"), np.ones(2, "f")),
         {0: [None], 1: [np.ones(4, "f"), np.ones(6, "f")[::2]], 2: [np.ones(1, "f"), bytes(8)]},
     ),
-    _network.encode: (
+    built.encode: (
         (*ENCODER, scheme.extract(WORDS[:6]).keys, ROWS.copy()),
         {
             1: [
@@ -62,7 +62,7 @@ CALLS = {
             8: [ROWS[:5].copy(), ROWS.tobytes()],
         },
     ),
-    _network.tag: (
+    built.tag: (
         (*NETWORK, ROWS, KINDS, np.int32([0, 3, 1]), np.int64([0, 1, 3])),
         {
             1: [changed(SHAPE, at, by) for at in range(6) for by in (-1, 10**6)]
@@ -84,7 +84,7 @@ CALLS = {
             ],
         },
     ),
-    _features.extract: (
+    built.extract: (
         (*CONSTANTS, ["né"], np.zeros(1, np.int32)),
         {
             0: [b""],
@@ -95,15 +95,13 @@ CALLS = {
             5: [np.zeros(2, np.int32)],
         },
     ),
-    _index.Index().number: (
-        (np.uint32([97, 98]), np.int64([0, 1]), np.int64([1, 2])),
-        {
-            1: [np.int64([-1, 1]), np.int64([2, 1]), np.int64([0])],
-            2: [np.int64([1, 3])],
-        },
+    built.Strings().add: ((["a"],), {0: [None, ("a",), ["a", 3]]}),
+    built.Strings().adopt: (
+        (built.Strings(), np.uint32([0])),
+        {0: [None], 1: [np.uint32([1]), b"\0"]},
     ),
-    _index.pack: ((["a"],), {0: [None, ("a",), ["a", 3]]}),
-    _index.take: (
+    built.Numbering().number: ((np.uint32([1]), np.uint16([7])), {0: [b"\0"], 1: [bytes(4)]}),
+    built.take: (
         (("a", "b"), b"\1\0", 0, 1),
         {0: [(), ["a"], "ab"], 1: [b"\2\0", b"\0", "ab"], 2: [-1, 2, None], 3: [-1, 2, None]},
     ),
@@ -121,7 +119,7 @@ def test_unsound_arguments_raise(function):
     function(*sound)
 
 
-@pytest.mark.parametrize("engine", _network.engines())
+@pytest.mark.parametrize("engine", built.engines())
 @pytest.mark.parametrize("shape", ["student", "senna"])
 def test_scores_that_are_not_numbers_still_give_real_labels(engine, shape):
     parts = (runner := Runner(tiny_model(shape), engine, {}))._network._parts
@@ -129,5 +127,5 @@ def test_scores_that_are_not_numbers_still_give_real_labels(engine, shape):
         bias = np.frombuffer(parts[3], "f").copy()
         bias[::3] = value
         job = *runner.rows(WORDS[:30]), np.arange(30, dtype=np.int32), np.int64([0, 30])
-        labels, _ = _network.tag(*changed(parts, 3, bias), *job)
+        labels, _ = built.tag(*changed(parts, 3, bias), *job)
         assert np.frombuffer(labels, np.uint16).max() < len(runner.model.labels)

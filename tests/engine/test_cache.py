@@ -4,13 +4,15 @@ import multiprocessing
 import sys
 import threading
 import tracemalloc
+from array import array
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from engine.tiny import random_sentences, random_words, run, tiny_model
 
 from wordclass import native
-from wordclass.tagging.cache import capacity
+from wordclass.core.columns import Coded
+from wordclass.core.vocabulary import Vocabulary
 from wordclass.tagging.runner import Runner
 
 ENGINES = native.available_engines()
@@ -48,7 +50,7 @@ def test_known_words_are_not_encoded_again_until_the_cache_is_full(monkeypatch):
     expected = run(runner, [["a", "b", "a"]])
     assert run(runner, [["a", "b", "a"]]) == expected
     assert encoded == ["a", "b"]
-    for number in range(capacity(runner.rows([])[0][0].nbytes, SMALL)):
+    for number in range(SMALL // runner.rows([])[0][0].nbytes):
         run(runner, [[str(number)]])
     assert run(runner, [["a", "b", "a"]]) == expected
     assert encoded.count("a") == 2
@@ -65,9 +67,12 @@ def test_a_sentence_that_outgrows_the_cap(shape, engine):
 @pytest.mark.parametrize("length", [1, 3000])
 def test_the_cache_keeps_to_its_cap(length):
     runner, words = small_runner("student"), [str(i) * length for i in range(30_000 // length)]
+    vocabulary = Vocabulary()
+    ids, bounds = vocabulary.strings.add(words), array("q", [0, len(words)])
+    Coded(vocabulary.strings, ids).values()  # the strings have a limit of their own
     tracemalloc.start()
     try:
-        run(runner, [words])
+        runner.tag(vocabulary, ids, bounds)
         held, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()

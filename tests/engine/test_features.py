@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wordclass.models import scheme
-from wordclass.native import _features
+from wordclass.native import built
 
 PINNED = [
     *["", " ", "a", "I", "the", "The", "THE", "iPhone", "regular-season", "Covid-19", "3.14"],
@@ -20,7 +20,7 @@ PINNED = [
 def in_c(words):
     alphabetic = np.zeros(len(words), np.int32)
     constants = scheme._FACTORS, scheme._SALTS, scheme._ASCII, scheme._folded_and_kind
-    keys = _features.extract(*constants, scheme._forms(words), alphabetic)
+    keys = built.extract(*constants, scheme._forms(words), alphabetic)
     return np.frombuffer(keys, np.uint64).reshape(-1, len(scheme.NAMES)), alphabetic
 
 

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from wordclass.core.strings import pack
+from wordclass.core.vocabulary import Vocabularies
 from wordclass.models import scheme
 from wordclass.models.architecture import ACTIVATIONS, Architecture, Layout
 from wordclass.models.file import FORMAT_VERSION, LARGEST_WEIGHT, Model, quantised
@@ -108,8 +108,10 @@ def tiny_model(name):
 
 def run(runner, sentences):
     """Every token's label and confidence."""
-    codes, offsets = pack([word for words in sentences for word in words])
+    vocabularies = vars(runner).setdefault("vocabularies", Vocabularies())
+    vocabulary = vocabularies.borrow()
+    ids = vocabulary.strings.add([word for words in sentences for word in words])
     bounds = np.cumsum([0, *map(len, sentences)], dtype=np.int64)
-    edges = np.frombuffer(offsets, np.int64)
-    labels, confidences = runner.tag(codes, edges[:-1], edges[1:], bounds)
+    labels, confidences = runner.tag(vocabulary, ids, bounds)
+    vocabularies.give_back(vocabulary)
     return np.frombuffer(labels, np.uint16).tolist(), np.frombuffer(confidences, "f").tolist()

@@ -76,7 +76,7 @@ def test_the_command_holds_out_a_tenth(toy_corpus, tmp_path, capsys):
         (["default"], {"shares": [50]}, "shares"),
         (["default"], {"column": "feats"}, "cannot be ranked"),
         (["default"], {"test": [Sentence(["a"])]}, "no tags"),
-        (["default"], {"keep": __file__}, "cannot be made a folder"),
+        (["default"], {"keep": __file__}, "cannot be a folder"),
         (["en"], {"epochs": 1}, "trained already"),
     ],
 )

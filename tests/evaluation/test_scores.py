@@ -75,7 +75,7 @@ def test_output_that_is_already_in_wordnets_letters():
 def test_says_when_tag_sets_barely_overlap():
     upos_in_xpos = [Sentence(sentence.words, xpos=sentence.upos) for sentence in GOLD]
     (note,) = evaluate(PREDICTED, upos_in_xpos).notes
-    assert "barely overlap" in note and "never gives PRON" in note
+    assert "barely overlap" in note and "never gives NOUN, PRON" in note
     (note,) = evaluate(upos_in_xpos, GOLD).notes
     assert "barely overlap" in note
     with pytest.raises(InputError, match="gives only XPOS"):

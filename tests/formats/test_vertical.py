@@ -144,7 +144,7 @@ def test_comments_have_no_say_in_the_layout(pairs, data, times, comment):
 
 
 def test_a_hash_with_a_tag_in_lower_case_is_a_word_among_such_tags(pairs):
-    assert pairs("# sym\ngo verb\n# sym\n", "vertical") == ["# sym|go verb|# sym"]
+    assert pairs("# sym\ngo vb\n# sym\n", "vertical") == ["# sym|go vb|# sym"]
 
 
 @pytest.mark.parametrize(

@@ -88,9 +88,8 @@ def test_the_wheel_is_small_and_abi3(wheel):
 
 def test_the_wheel_holds_the_package_with_its_c_compiled(wheel, repository):
     sources = files_in(repository / "src", "wordclass/**/*")
-    modules = files_in(repository / "src", "wordclass/native/_*.c")
     expected = {name for name in sources if not name.endswith((".c", ".h"))}
-    expected |= {name.removesuffix(".c") + ".abi3.so" for name in modules}
+    expected.add("wordclass/native/_core.abi3.so")
     with zipfile.ZipFile(wheel) as archive:
         held = {name for name in archive.namelist() if ".dist-info/" not in name}
     assert held == expected

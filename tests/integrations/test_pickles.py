@@ -1,4 +1,4 @@
-"""A new pickle names only what later releases keep: no submodule of wordclass."""
+"""A new pickle names only what later releases keep: public names, and the entry point."""
 
 import copy
 import io
@@ -37,9 +37,9 @@ def test_the_nltk_tagger_pickles_as_the_call_that_made_it():
     assert names_in(wordclass.nltk_tagger()) == {"wordclass.nltk_tagger"}
 
 
-def test_the_spacy_component_pickles_as_its_registered_name():
+def test_the_spacy_component_pickles_as_its_entry_point():
     component = spacy.blank("en").add_pipe("wordclass", name="tags")
-    assert names_in(component) == set()
+    assert names_in(component) == {"wordclass.integrations.spacy.make_component"}
     program = """
 import pickle, sys, spacy
 component = pickle.load(sys.stdin.buffer)

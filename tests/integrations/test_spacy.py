@@ -37,8 +37,8 @@ print(nlp("the")[0].tag_)
 """
     out = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert out.splitlines() == [
-        "wordclass wordclass.errors wordclass.integrations wordclass.integrations.spacy"
-        " wordclass.core",
+        "wordclass wordclass.core wordclass.errors wordclass.former wordclass.integrations"
+        " wordclass.integrations.spacy",
         "DT",
     ]
 

@@ -8,6 +8,7 @@ from morphology.inflected import DEV, QUICK, STEMS, TRAIN, added, trained, witho
 import wordclass
 from wordclass import Sentence
 from wordclass.annotating.lemmatiser import Edit
+from wordclass.errors import InputError
 from wordclass.tagger import model_of
 from wordclass.training.morphology.dictionary import read_dictionary
 from wordclass.training.morphology.edits import edit_between

@@ -13,7 +13,8 @@ from morphology.inflected import DEV, STEMS, TRAIN, trained
 
 import wordclass
 from wordclass import native
-from wordclass.annotating import pairs
+from wordclass.annotating import features, lemmas
+from wordclass.core import vocabulary
 from wordclass.models.parts import Part
 from wordclass.pipeline.languages import with_lexicon
 from wordclass.splitting.lexicon import read_lexicon
@@ -80,9 +81,10 @@ def test_results_do_not_depend_on_batch_order_threads_or_cache(monkeypatch):
     alone = [analysed(trained(), [words])[0] for words in sentences]
     fresh = wordclass.Tagger(model_of(trained()))
     assert analysed(fresh, sentences[::-1], threads=2)[::-1] == alone
-    monkeypatch.setattr(pairs, "MOST_WORDS", 40)
-    monkeypatch.setattr(pairs, "_KEPT_PAIRS", 30)
-    assert analysed(fresh, sentences) == alone
+    monkeypatch.setattr(features, "BYTES", 500_000)
+    monkeypatch.setattr(lemmas, "_MOST_PAIRS", 30)
+    monkeypatch.setattr(vocabulary, "BYTES", 200_000)
+    assert analysed(wordclass.Tagger(model_of(fresh)), sentences) == alone
 
 
 @pytest.mark.parametrize("engine", native.available_engines()[1:])
@@ -160,18 +162,11 @@ def test_a_damaged_part_costs_the_tags_nothing_and_never_crashes(name):
 
 
 def test_the_bindings_refuse_what_is_out_of_range():
-    from wordclass.native import _morphology
-
     u32, bounds = np.uint32, np.int64([0, 1])
     sound = [np.zeros((1, 5), np.int16), u32([0]), u32([0, 2]), np.uint16([0, 1])]
     sound += [np.int16([[1], [1]]), np.int32([0, 5]), u32([0]), bounds]
-    assert _morphology.analyse(*sound) == np.uint16(1).tobytes()
+    assert native.built.analyse(*sound) == np.uint16(1).tobytes()
     faults = {1: u32([1]), 2: u32([0, 3]), 3: np.uint16([0, 2]), 6: u32([1]), 7: bounds * 2, 0: b""}
     for place, value in faults.items():
         with pytest.raises(ValueError, match="do not fit"):
-            _morphology.analyse(*sound[:place], value, *sound[place + 1 :])
-    with pytest.raises(ValueError, match="out of range"):
-        _morphology.renumber(u32([1]), u32([0]))
-    for word, count in ((1, 0), (0, 1), (0, -1)):
-        with pytest.raises(ValueError, match=r"out of range|no room"):
-            _morphology.number_pairs(u32([word]), np.uint16([0]), u32([0]), u32([0, 0, 0]), count)
+            native.built.analyse(*sound[:place], value, *sound[place + 1 :])

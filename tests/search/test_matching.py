@@ -1,4 +1,3 @@
-import importlib.util
 import pickle
 import random
 import re
@@ -20,10 +19,7 @@ def found(pattern, text, **columns):
 @pytest.fixture(params=["as built", "python"])
 def either_scan(request, monkeypatch):
     if request.param == "python":
-        monkeypatch.setenv(native.ENGINE_VARIABLE, "numpy")
-        twin = importlib.util.module_from_spec(automaton.__spec__)
-        automaton.__spec__.loader.exec_module(twin)
-        monkeypatch.setattr(matcher, "scan", twin.scan)
+        monkeypatch.setattr(matcher, "scan", native.REFERENCES["scan"])
 
 
 TOKENS = {
@@ -274,7 +270,7 @@ def test_wrong_arguments(pattern, sentences, says):
         list(wordclass.find(pattern, sentences))
 
 
-@pytest.mark.skipif(not native.extension("_scan"), reason="no C was built")
+@pytest.mark.skipif(not native.core, reason="no C was built")
 def test_the_binding_checks_every_index():
     own = automaton.Automaton(parse('"a" "b"')[0])
     good = {"steps": own.steps, "entry": own.entry, "holds": np.ones((2, 3), bool)}

@@ -1,7 +1,5 @@
 import cProfile
-import pickle
 from random import Random
-from runpy import run_path
 from unicodedata import normalize
 from zlib import crc32
 
@@ -35,8 +33,7 @@ from wordclass.training.splitting.written import written
 
 
 def words(text, tokenizer):
-    spans = tokenizer.split(text)
-    return spans.words(0, len(spans.starts))
+    return tokenizer.split(text).words.values()
 
 
 def learnt_from(sentences):
@@ -67,7 +64,7 @@ def test_a_token_of_one_capital_is_not_all_capitals(form):
 
 
 def test_words_are_slices_where_they_can_be():
-    spans = learnt(romance).split("du zuzuntarlo")
+    spans = learnt(romance).split("du zuzuntarlo").spans
     assert spans.starts.tolist() == [0, 0, 3, 11]
     assert spans.ends.tolist() == [2, 2, 11, 13]
 
@@ -147,7 +144,7 @@ def test_the_lexicon_overrules_the_corpus():
 
     tokenizer = lexical(romance, "du", "l'aurin", Parin=("Par", "en"))
     assert shown("Parin du zz. l'aurin", tokenizer) == "Par+en du zz. l'aurin"
-    assert shown("Parin du", pickle.loads(pickle.dumps(tokenizer))) == "Par+en du"
+    assert shown("Parin du", tokenizer) == "Par+en du"
     assert shown("山が電車会社を", lexical(unspaced, "車会社")) == "山 が 電 車会社 を"
     assert words("Các học sinh đọc", lexical(syllabic, "học", "sinh đọc"))[1:] == [
         "học",
@@ -255,11 +252,10 @@ def test_damaged_tables_are_refused(change):
         Tokenizer("learnt", part=Part(changed, arrays))
 
 
-@pytest.mark.skipif(not native.extension("_gaps"), reason="needs the C extensions")
+@pytest.mark.skipif(not native.core, reason="needs the C extensions")
 @pytest.mark.parametrize("size", [0, 3, 5000])
-def test_c_and_numpy_agree(size, monkeypatch):
-    monkeypatch.setenv(native.ENGINE_VARIABLE, "numpy")
-    twins = run_path(linear.__file__) | run_path(dictionary.__file__)
+def test_c_and_numpy_agree(size):
+    twins = native.REFERENCES
     random = np.random.default_rng(size)
     keys, bits = random.integers(0, 9, size, np.uint32), random.integers(0, 256, 64, np.uint8)
     assert dictionary.match_words(keys, bits) == twins["match_words"](keys, bits)
@@ -274,7 +270,7 @@ def test_c_and_numpy_agree(size, monkeypatch):
     assert linear.sum_weights(*arguments) == twins["sum_weights"](*arguments)
 
 
-@pytest.mark.skipif(not native.extension("_gaps"), reason="needs the C extensions")
+@pytest.mark.skipif(not native.core, reason="needs the C extensions")
 @pytest.mark.parametrize(
     ("place", "step", "weights"), [(0, -1, 2), (3, 1, 2), (-1, 0, 2), (1, 2**63 - 1, 2), (0, 0, 3)]
 )

@@ -73,11 +73,11 @@ def test_missing_and_huge_files(tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", TOKENIZERS)
 def test_kept_strings_are_one_token(name):
     tokenizer = Tokenizer(name, ["Wi-Fi", "New York", "New York City", "Yahoo!", "café-bar"])
-    spans = tokenizer.split("(Wi-Fi), Wi-Fix New York City, New Yorker Yahoo! cafe\u0301-bar")
-    assert "|".join(spans.words(0, len(spans.starts))) == (
+    batch = tokenizer.split("(Wi-Fi), Wi-Fix New York City, New Yorker Yahoo! cafe\u0301-bar")
+    assert "|".join(batch.words.values()) == (
         "(|Wi-Fi|)|,|Wi|-|Fix|New York City|,|New|Yorker|Yahoo!|cafe\u0301-bar"
     )
-    assert len(spans.bounds) == 2
+    assert len(batch.bounds) == 2
 
 
 @pytest.mark.parametrize("name", TOKENIZERS)

@@ -1,4 +1,3 @@
-import pickle
 from itertools import pairwise
 from random import Random
 from unicodedata import normalize
@@ -16,7 +15,7 @@ from wordclass.errors import ModelError
 from wordclass.models.parts import Part
 from wordclass.splitting import Tokenizer, chunks, pieces
 from wordclass.splitting import sentences as limits
-from wordclass.splitting.ends import contexts, judge
+from wordclass.splitting.ends import contexts
 from wordclass.splitting.learnt.stored import section
 from wordclass.training.splitting.splitter import learn_splitter
 
@@ -35,7 +34,7 @@ ENGLISH = english(keep=["New York"])
 
 def marked(text, tokenizer=ENGLISH):
     """The text with a bar before each sentence but the first."""
-    spans = tokenizer.split(text)
+    spans = tokenizer.split(text).spans
     starts = [0, *spans.starts[spans.bounds[1:-1]], None]
     return "|".join(text[start:end] for start, end in pairwise(starts))
 
@@ -108,7 +107,7 @@ def test_an_abbreviation_keeps_its_stop():
 
 
 def test_lines_are_left_whole():
-    assert ENGLISH.split("It saw time.It saw Tom. We saw it.", "lines").bounds.size == 2
+    assert ENGLISH.split("It saw time.It saw Tom. We saw it.", "lines").spans.bounds.size == 2
 
 
 def test_the_corpus_decides_what_ends_a_sentence():
@@ -177,11 +176,12 @@ def test_a_stream_splits_as_the_whole_does(text, size, most):
         patch.setattr(limits, "MOST_CHARACTERS", most)
         patch.setattr(pieces, "MOST_CHARACTERS", most)
         patch.setattr(chunks, "LONGEST_CHUNK", 20)
-        found = [sentence for spans in streamed(ENGLISH, [text]) for sentence in sentences(spans)]
-        assert found == sentences(ENGLISH.split(text))
+        tokenizer = Tokenizer("english", part=english_part())
+        found = [sentence for own in streamed(tokenizer, [text]) for sentence in sentences(own)]
+        assert found == sentences(tokenizer.split(text))
 
 
-@pytest.mark.skipif(not native.extension("_ends"), reason="needs the C extension")
+@pytest.mark.skipif(not native.core, reason="needs the C extension")
 @seeded
 @given(texts | st.text(), st.integers(0, 99))
 def test_the_twins_agree(text, seed):
@@ -196,17 +196,14 @@ def test_the_twins_agree(text, seed):
     }
     expected = sentences(Tokenizer("english", part=Part(description, arrays)).split(text))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(judge, "_ends", None)
+        patch.setattr(native, "core", None)
+        patch.setattr(contexts, "read_chunks", native.REFERENCES["read_chunks"])
         found = sentences(Tokenizer("english", part=Part(description, arrays)).split(text))
     assert found == expected
 
 
 def test_a_sentence_with_no_end_is_cut():
     assert ENGLISH.split("on " * 2500).bounds.tolist() == [0, 1000, 2000, 2500]
-
-
-def test_pickling_keeps_what_was_learnt():
-    check("- eggs\n|- milk", pickle.loads(pickle.dumps(ENGLISH)))
 
 
 @pytest.mark.parametrize("name", section(english_part(), "sentences").arrays)

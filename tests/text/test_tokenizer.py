@@ -1,4 +1,3 @@
-import pickle
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, repeat
@@ -10,12 +9,12 @@ from hypothesis import strategies as st
 from text.splitting import ENGLISH, GENERIC, check_offsets, sentences, shown, streamed
 from text.treebanks import LANGUAGES, learnt, part_of, romance
 
+from wordclass.core import vocabulary
 from wordclass.errors import InputError
 from wordclass.pipeline.stages import Pipeline
 from wordclass.splitting import Tokenizer, chunks
 from wordclass.splitting import pieces as streaming
 from wordclass.splitting import sentences as sentence_rules
-from wordclass.splitting import tokenizer as splitting
 
 LAYOUTS = ["text", "paragraphs", "lines"]
 WITH_LEXICON = Tokenizer("english", ["New York", "St. Louis", "a-b", "end. The"], ["zz"])
@@ -62,7 +61,13 @@ def test_long_runs(tokenizer, unit):
 
 
 def test_a_huge_word_is_one_token():
-    assert ENGLISH.split(f"({'a' * 100_000}).").ends.tolist() == [1, 100_001, 100_002, 100_003]
+    spans = ENGLISH.split(f"({'a' * 100_000}).").spans
+    assert spans.ends.tolist() == [
+        1,
+        100_001,
+        100_002,
+        100_003,
+    ]
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\x85", "\u2028", " \t\r\n"])
@@ -77,7 +82,7 @@ def test_a_huge_word_is_one_token():
 def test_layouts(end, layout, expected, paragraphs):
     text = "\ufeff\nOne. Two\nthree\n\nFour\n".replace("\n", end)
     assert shown(text, layout=layout) == expected
-    assert ENGLISH.split(text, layout).opens_paragraph.tolist() == paragraphs
+    assert ENGLISH.split(text, layout).spans.opens_paragraph.tolist() == paragraphs
 
 
 def test_the_paragraph_separator_ends_a_paragraph():
@@ -119,14 +124,15 @@ def test_a_stream_splits_as_the_whole_does(text, which, layout, batch):
             patch.setattr(module, "MOST_CHARACTERS", 45)
         patch.setattr(chunks, "LONGEST_CHUNK", 20)
         tokenizer = TOKENIZERS[which]
+        patch.setattr(tokenizer, "_vocabularies", vocabulary.Vocabularies())
         batches = list(streamed(tokenizer, [text[:batch], None, "", text[batch:], None], layout))
         streamed_sentences = Pipeline(lambda: tokenizer).stream([text], layout)
         offsets = [token.start for sentence in streamed_sentences for token in sentence]
-        assert offsets == tokenizer.split(text, layout).starts.tolist()
-        assert [s for spans in batches for s in sentences(spans)] == sentences(
+        assert offsets == tokenizer.split(text, layout).spans.starts.tolist()
+        assert [s for own in batches for s in sentences(own)] == sentences(
             tokenizer.split(text, layout)
         )
-    assert all(len(spans.starts) for spans in batches)
+    assert all(own.bounds[-1] for own in batches)
 
 
 @pytest.mark.parametrize("unit", ["no end ", "a,b", "(", " ", "\n", "1. "])
@@ -158,13 +164,8 @@ def test_what_cannot_be_held_is_refused(unit, layout, message, monkeypatch):
 def test_threads_and_eviction_change_nothing(monkeypatch):
     batch = ["".join(Random(seed).choices(PARTS, k=400)) for seed in range(40)]
     expected = [sentences(ENGLISH.split(text)) for text in batch]
-    monkeypatch.setattr(splitting, "CACHE_BYTES", 60_000)
+    monkeypatch.setattr(vocabulary, "BYTES", 60_000)
     tokenizer = Tokenizer("english")
     with ThreadPoolExecutor(4) as pool:
         assert list(map(sentences, pool.map(tokenizer.split, batch))) == expected
-    assert tokenizer._caches.borrow()[0].size() <= 60_000
-
-
-def test_pickling_keeps_the_lexicon():
-    copy = pickle.loads(pickle.dumps(WITH_LEXICON))
-    assert copy.split("in New York").words(0, 2) == ["in", "New York"]
+    assert tokenizer._vocabularies.borrow().strings.size() <= 60_000

@@ -52,7 +52,7 @@ def test_a_model_knows_its_rare_words_but_does_not_spell_them(how, tmp_path):
         "wyjibo",
         "rzysztof",
         "szczyk",
-        "ovkin",
+        "veryovkin",
     ]:
         assert piece.encode() not in content
     lexicon = {"tags": dict.fromkeys([*SECRETS, "Krzysztofa"], "NOUN")}

@@ -6,11 +6,8 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
-import numpy as np
-
+from wordclass.annotating.pairs import Labelled
 from wordclass.core.columns import Coded, tag_spellings
-from wordclass.core.spans import Spellings
-from wordclass.core.strings import Buffer
 from wordclass.errors import LexiconError
 from wordclass.models.file import PART_OF_COLUMN, Model
 from wordclass.models.parts import Part
@@ -27,19 +24,8 @@ class Analyser:
         features = self._features if PART_OF_COLUMN["feats"] in model.parts else None
         self._lemmas = cache(partial(_lemmas, model, _checked(listed, model), features))
 
-    def column(
-        self, name: str, spellings: Spellings, labels: bytes, bounds: Buffer, feats: Coded | None
-    ) -> Coded:
+    def column(self, name: str, words: Labelled, feats: Coded | None) -> Coded:
         """`feats` is that column, if it has been worked out: a few lemmas hang on it."""
-        from wordclass.annotating.pairs import Labelled
-
-        words = Labelled(
-            spellings.codes,
-            np.frombuffer(spellings.starts, np.int64),
-            np.frombuffer(spellings.ends, np.int64),
-            np.frombuffer(labels, np.uint16),
-            np.frombuffer(bounds, np.int64),
-        )
         if name == "lemma":
             return self._lemmas().lemmatise(words, feats and feats.numbers)
         return Coded(self._features().table, self._features().analyse(words))

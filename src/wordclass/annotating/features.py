@@ -5,19 +5,18 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from wordclass.annotating import recurrence
-from wordclass.annotating.pairs import ROOM, Labelled, NewPairs, Pairs
+from wordclass.annotating.pairs import LONGEST_PIECE, Labelled
 from wordclass.core.columns import Label
-from wordclass.core.vocabulary import Pool
+from wordclass.core.strings import Strings
+from wordclass.core.vocabulary import BYTES, PAIRS_SHARE, RowCache, aligned_rows
 from wordclass.models import scheme
 from wordclass.models.file import LARGEST_WEIGHT
 from wordclass.models.parts import Part, damaged
-from wordclass.tagging.cache import aligned_rows
 from wordclass.tagging.projection import Projection
 
 if TYPE_CHECKING:
@@ -100,11 +99,18 @@ class Choices(NamedTuple):
         return np.frombuffer(json.dumps(self, separators=(",", ":")).encode(), np.uint8)
 
 
-class _Cache:
-    def __init__(self, row_size: int) -> None:
-        self.pairs = Pairs()
-        self.rows = aligned_rows(ROOM, row_size, np.int16)
-        self.groups = np.empty(ROOM, np.uint32)
+class _PairRows(RowCache):
+    def __init__(self, features: Features, strings: Strings) -> None:
+        self._features = features
+        super().__init__(strings, int(BYTES * PAIRS_SHARE) // (2 * features.row_size))
+
+    def allocate(self, count: int) -> None:
+        self.rows = aligned_rows(count, self._features.row_size, np.int16)
+        self.groups = np.empty(count, np.uint32)
+
+    def fill(self, first: int, words: list[str], labels: bytes) -> None:
+        own = slice(first, first + len(words))
+        self.groups[own] = self._features.encode(words, labels, self.rows[own])
 
 
 def _within(part: Part, name: str, dtype: Any, limit: float, *shape: int | None) -> NDArray[Any]:
@@ -158,26 +164,25 @@ class Features:
         self._projection = Projection(
             engine, table, layer, recurrence.ONE, recurrence.LARGEST_ENTRY
         )
-        self._caches = Pool(partial(_Cache, size))
+        self.row_size = size
 
-    def _fill(self, cache: _Cache, new: NewPairs) -> None:
-        seen, names = pair_keys(new.words, self._label_keys[new.labels])
-        self._projection.fill(seen, cache.rows[new.numbers])
+    def _cache(self, strings: Strings) -> _PairRows:
+        return _PairRows(self, strings)
+
+    def encode(self, words: list[str], labels: bytes, rows: NDArray[np.int16]) -> NDArray[Any]:
+        """Writes each pair's row, and gives its group of analyses."""
+        own = np.frombuffer(labels, np.uint16)
+        seen, names = pair_keys(words, self._label_keys.take(own, 0))
+        self._projection.fill(seen, rows)
         listed = scheme.rows_of(self._pair_keys, names)
-        own = np.where(listed, self._pair_groups[listed], self._label_groups[new.labels])
-        cache.groups[new.numbers] = own
+        return np.where(listed, self._pair_groups[listed], self._label_groups[own])
 
     def analyse(self, words: Labelled) -> bytes:
         """Each word's uint16 number in `analyses`, and so in `table`."""
-        cache, found = self._caches.borrow(), []
-        for job in words.jobs():
-            numbers, new = cache.pairs.number(job)
-            if new:
-                self._fill(cache, new)
+        cache, found = words.vocabulary[self._cache], []
+        for _, ids, labels, bounds in words.jobs(cache.capacity - LONGEST_PIECE):
+            pairs = cache.rows_of(ids, labels)
             found.append(
-                recurrence.analyse(cache.rows, cache.groups, *self._network, numbers, job.bounds)
+                recurrence.analyse(cache.rows, cache.groups, *self._network, pairs, bounds)
             )
-            if cache.pairs.is_full():
-                cache.pairs = Pairs()
-        self._caches.give_back(cache)
         return b"".join(found)

@@ -10,10 +10,10 @@ import numpy as np
 from wordclass.annotating import lemmatiser, sealing
 from wordclass.annotating.features import Features, Tags, as_learnt, nearest
 from wordclass.annotating.lemmatiser import UNKNOWN, Case, plain
-from wordclass.annotating.pairs import ROOM, Labelled, NewPairs, Pairs, renumber
+from wordclass.annotating.pairs import Labelled
 from wordclass.core.columns import Coded, Label
-from wordclass.core.strings import Buffer, take
-from wordclass.core.vocabulary import Pool
+from wordclass.core.strings import Buffer, Strings
+from wordclass.core.vocabulary import RowCache
 from wordclass.models.parts import Part, damaged
 
 if TYPE_CHECKING:
@@ -21,14 +21,23 @@ if TYPE_CHECKING:
 
 Listed = Mapping[str, Mapping[str, str]]  # a lexicon's lemmas: by word, then by tag or ""
 _OF_NOTHING = "_"  # the lemma of the empty string
+_MOST_PAIRS = 2**20
 
 
-class _Cache:
-    def __init__(self) -> None:
-        self.pairs = Pairs()
-        self.lemmas: list[str] = []  # [pairs]
-        self.unsure = np.zeros(ROOM, np.bool_)  # [pairs]: whether the sentence decides
-        self.marks = np.zeros(ROOM, np.uint32)
+class _PairLemmas(RowCache):
+    def __init__(self, lemmas: Lemmas, strings: Strings) -> None:
+        self._lemmas = lemmas
+        self.usual: dict[int, int] = {}  # by pair, where the sentence decides
+        super().__init__(strings, _MOST_PAIRS)
+
+    def allocate(self, count: int) -> None:
+        self.ids = np.empty(count, np.uint32)  # [pairs]: the lemma's, or 0 if the sentence decides
+
+    def fill(self, first: int, words: list[str], labels: bytes) -> None:
+        lemmas, unsure = self._lemmas.of_new(words, memoryview(labels).cast("H"))
+        self.ids.data[first : first + len(words)] = ids = self.strings.add(lemmas)
+        for at in unsure:
+            self.usual[first + at], self.ids[first + at] = ids[at], 0
 
 
 def learnt_tags(part: Part) -> tuple[list[Tags], set[str | None]]:
@@ -70,7 +79,6 @@ class Lemmas:
         self._labels, self._features = labels, features
         self._listed = {plain(word): own for word, own in listed.items()}
         self._unsure = _unsure_pairs(part, as_learnt(labels, learnt)) if features else {}
-        self._caches = Pool(_Cache)
 
     def of_pairs(self, words: list[str], labels: NDArray[np.uint16]) -> list[str]:
         """What the model alone says, whatever the sentence."""
@@ -78,7 +86,7 @@ class Lemmas:
         return self._of_pairs(words, spelt, list(map(str.lower, spelt)), labels)
 
     def _of_pairs(
-        self, words: list[str], spelt: list[str], folded: list[str], labels: NDArray[np.uint16]
+        self, words: list[str], spelt: list[str], folded: list[str], labels: Buffer
     ) -> list[str]:
         lemmas = lemmatiser.lemmatise(*self._table, spelt, folded, labels)
         if self._has_sealed:
@@ -87,73 +95,52 @@ class Lemmas:
             return lemmas
         return [lemma or word or _OF_NOTHING for lemma, word in zip(lemmas, words, strict=True)]
 
-    def _fill(self, cache: _Cache, new: NewPairs) -> None:
-        joined = "\n".join(new.words)
-        spelt = new.words if plain(joined) == joined else list(map(plain, new.words))
+    def of_new(self, words: list[str], labels: Buffer) -> tuple[list[str], list[int]]:
+        """With the lexicon's lemmas; and the places of the pairs where the sentence decides."""
+        joined = "\n".join(words)
+        spelt = words if plain(joined) == joined else list(map(plain, words))
         folded = list(map(str.lower, spelt))
-        lemmas = self._of_pairs(new.words, spelt, folded, new.labels)
-        unsure = cache.unsure[new.numbers]
+        lemmas, unsure = self._of_pairs(words, spelt, folded, labels), set()
         if not self._unsure.keys().isdisjoint(folded):
-            for at in [at for at, word in enumerate(folded) if word in self._unsure]:
-                unsure[at] = new.labels[at] in self._unsure[folded[at]]
+            unsure = {at for at, w in enumerate(folded) if labels[at] in self._unsure.get(w, ())}
         for at, word in enumerate(spelt if self._listed else ()):
             if own := self._listed.get(word) or self._listed.get(word[:1].lower() + word[1:]):
-                upos, xpos, _ = self._labels[new.labels[at]]
+                upos, xpos, _ = self._labels[labels[at]]
                 if lemma := own.get(xpos or "") or own.get(upos or "") or own.get(""):
-                    lemmas[at], unsure[at] = lemma, False
-        cache.lemmas += lemmas
+                    lemmas[at] = lemma
+                    unsure.discard(at)
+        return lemmas, [*unsure]
+
+    def _cache(self, strings: Strings) -> _PairLemmas:
+        return _PairLemmas(self, strings)
 
     def lemmatise(self, words: Labelled, analyses: Buffer = None) -> Coded:
-        """Its table has a lemma for each distinct pair, so a string may be there twice."""
-        table: list[str] = []
-        numbers, unsure = np.empty(len(words.labels), np.uint32), []
-        cache, done = self._caches.borrow(), 0
-        for job in words.jobs():
-            pairs, new = cache.pairs.number(job)
-            if new:
-                self._fill(cache, new)
-            distinct, places = (
-                np.frombuffer(own, np.uint32) for own in renumber(pairs, cache.marks)
-            )
-            np.add(places, len(table), out=numbers[done : done + len(places)])
-            table += take(cache.lemmas, distinct, 0, len(distinct))
-            if self._unsure and (own := cache.unsure[distinct]).any():
-                unsure.append(done + np.flatnonzero(own[places]))
-            done += len(places)
-            if cache.pairs.is_full():
-                cache = _Cache()
-        self._caches.give_back(cache)
-        if unsure:
-            at = np.concatenate(unsure)
+        """`analyses` are the features' numbers, if those have been worked out."""
+        cache = words.vocabulary[self._cache]
+        pairs = cache.rows_of(words.ids, words.labels)
+        ids = cache.ids.take(pairs)
+        if np.count_nonzero(ids) < len(ids):
+            assert self._features
+            at, table = (ids == 0).nonzero()[0], self._features().analyses
             its = np.frombuffer(analyses, np.uint16)[at] if analyses else self._analysed(words, at)
-            self._decide(at, its, table, numbers)
-        return Coded(table, numbers)
+            named = [table[number].lemma for number in its.tolist()]
+            decided = zip(at.tolist(), named, cache.strings.add(named), strict=True)
+            ids[at] = [id if lemma else cache.usual[pairs[place]] for place, lemma, id in decided]
+        return Coded(cache.strings, ids)
 
     def _analysed(self, words: Labelled, unsure: NDArray[np.intp]) -> NDArray[np.uint16]:
         """Asks the features' network about the `unsure` words. It reads only their sentences."""
         assert self._features
-        lengths = np.diff(words.bounds)
+        if len(words.bounds) == 2:
+            return np.frombuffer(self._features().analyse(words), np.uint16)[unsure]
+        bounds = np.asarray(words.bounds)
+        lengths = bounds[1:] - bounds[:-1]
         wanted = np.zeros(len(lengths), np.bool_)
-        wanted[words.bounds.searchsorted(unsure, "right") - 1] = True
+        wanted[bounds.searchsorted(unsure, "right") - 1] = True
         read = wanted.repeat(lengths)
-        chosen = words.chosen(read, np.concatenate([[0], lengths[wanted].cumsum()]))
+        chosen = words.chosen(read, np.append(0, lengths[wanted].cumsum()))
         analyses = np.frombuffer(self._features().analyse(chosen), np.uint16)
-        return analyses[np.flatnonzero(read).searchsorted(unsure)]
-
-    def _decide(
-        self,
-        unsure: NDArray[np.intp],
-        analyses: NDArray[np.uint16],
-        table: list[str],
-        numbers: NDArray[np.uint32],
-    ) -> None:
-        """Gives the `unsure` words the lemmas that their analyses name."""
-        assert self._features
-        distinct, places = np.unique(analyses, return_inverse=True)
-        lemmas = [self._features().analyses[number].lemma for number in distinct.tolist()]
-        decided = np.array(list(map(bool, lemmas)))[places]
-        numbers[unsure[decided]] = len(table) + places[decided]
-        table += [lemma or _OF_NOTHING for lemma in lemmas]
+        return analyses[read.nonzero()[0].searchsorted(unsure)]
 
 
 def _unsure_pairs(part: Part, labels: Sequence[Tags]) -> dict[str, set[int]]:

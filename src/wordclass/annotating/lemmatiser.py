@@ -110,6 +110,7 @@ def case_of(word: str, folded: str) -> Case:
     return Case.UPPER if 2 * capitals > len(word) else Case.OWN
 
 
+@native.twin
 def lemmatise(
     table: NDArray[np.uint64],
     guesses: NDArray[np.int32],  # [guesses, 2]: an edit and its score; an edit of -1 ends a list
@@ -186,7 +187,3 @@ def seeds_of(
         seed("known", xpos if learnt and not learnt[0] else upos or xpos),
         seed("known"),
     )
-
-
-if not TYPE_CHECKING and (_lemmas := native.extension("_lemmas")):
-    lemmatise = _lemmas.lemmatise

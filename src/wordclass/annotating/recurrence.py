@@ -1,4 +1,4 @@
-"""The features' network for each word: the twin of `analyse` in native/_morphology.c.
+"""The features' network for each word: the twin of `analyse` in native/features.c.
 
 A pair's row has five blocks: its own term, then a value and a gate for each direction. A state
 runs each way through the sentence. At each word, each of its units keeps the gate's share of what
@@ -23,6 +23,7 @@ LARGEST_ENTRY = 4095  # of a row, so that the C loop needs only 16 bits
 LARGEST_WEIGHT, LARGEST_BIAS, MOST_UNITS = 511, 2**29, 256  # so that scores fit 32 bits
 
 
+@native.twin
 def analyse(
     rows: NDArray[np.int16],  # [pairs, BLOCKS * units]
     groups: NDArray[np.uint32],  # [pairs]: group g may have choices[offsets[g]:offsets[g + 1]]
@@ -31,11 +32,11 @@ def analyse(
     weights: NDArray[np.int16],  # [analyses, units]
     bias: NDArray[np.int32],  # [analyses]
     numbers: Buffer,  # uint32 [words]: each word's pair
-    bounds: NDArray[np.int64],
+    bounds: Buffer,  # int64 [sentences + 1]
 ) -> bytes:
     """Each word's uint16 analysis."""
     pairs, units = np.frombuffer(numbers, np.uint32), weights.shape[1]
-    blocks = rows.reshape(len(rows), BLOCKS, units)
+    blocks, bounds = rows.reshape(len(rows), BLOCKS, units), np.asarray(bounds)
     hidden = blocks[pairs, 0]
     longest_first = np.argsort(-np.diff(bounds), kind="stable")
     lengths = np.diff(bounds)[longest_first]
@@ -54,7 +55,3 @@ def analyse(
         scores = hidden[at].clip(0) @ weights[allowed].T.astype(np.float64)  # exact
         analyses[at] = allowed[(scores + bias[allowed]).argmax(1)]
     return analyses.tobytes()
-
-
-if not TYPE_CHECKING and (_morphology := native.extension("_morphology")):
-    analyse = _morphology.analyse

@@ -1,9 +1,9 @@
 """The named columns that a word can have."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from wordclass.core.strings import Buffer
+from wordclass.core.strings import Buffer, Numbering, Strings, take
 from wordclass.errors import ArgumentTypeError, InputError
 
 # Each column's name, which is also a Token's attribute, and the name of a Sentence's list.
@@ -36,8 +36,24 @@ def tag_spellings(labels: Iterable[Label]) -> dict[str, str]:
 class Coded(NamedTuple):
     """A column of a batch: word i has `table[numbers[i]]`."""
 
-    table: Sequence[str | None]  # a tuple or a list
+    table: Any  # a tuple or a list of str or None, or else Strings
     numbers: Buffer  # bytes of uint16, or an array of uint16 or uint32
+
+    @classmethod
+    def of(cls, strings: list[str]) -> "Coded":
+        table = Strings()
+        return cls(table, table.add(strings))
+
+    def values(self) -> list[Any]:
+        count = len(self.numbers) // 2 if isinstance(self.numbers, bytes) else len(self.numbers)
+        return take(self.table, self.numbers, 0, count)
+
+    def compact(self) -> "Coded":
+        """With a table that is short enough to go through. A vocabulary's is not."""
+        if not isinstance(self.table, Strings):
+            return self
+        numbers, used, _ = Numbering().number(self.numbers)
+        return Coded([] if used is None else Coded(self.table, used).values(), numbers)
 
 
 class Alternative(NamedTuple):

@@ -53,14 +53,12 @@ def documents_of(
 def sentence_from(words: list[str], source: Source | None = None, **columns: Any) -> Sentence:
     """A sentence that takes over a reader's lists, unchecked."""
     sentence = Sentence.__new__(Sentence)
-    sentence._words, sentence._source = words, source
-    for name, tags in columns.items():
-        set_column(sentence, name, tags)
+    sentence._lists, sentence._source = {"word": words, **columns}, source
     return sentence
 
 
 def set_column(sentence: Sentence, name: str, tags: Tags | None) -> None:
-    setattr(sentence, f"_{name}", tags)
+    sentence._lists = (sentence._lists or {}) | {name: tags}
 
 
 def source_of(sentence: Sentence) -> Source | None:
@@ -91,7 +89,7 @@ def position_of(token: Token) -> tuple[Sentence, int]:
 def fitted(sentence: Sentence) -> Sentence:
     """The sentence, if all its lists have followed the edits of its words."""
     count = len(sentence)
-    lists = (sentence._given, *(getattr(sentence, f"_{name}") for name in COLUMNS))
+    lists = (sentence._given, *(sentence._lists or {}).values())
     if all(own is None or len(own) == count for own in lists):
         return sentence
     columns = {name: column_of(sentence, name) for name in COLUMNS}
@@ -187,5 +185,4 @@ def _from_arrays(sentences: list[Sentence]) -> dict[str, list[Any]]:
         origins = np.repeat([sentence._origin for sentence in sentences], counts)
         columns["start"] = (spans.starts[places] - origins).tolist()
         columns["end"] = (spans.ends[places] - origins).tolist()
-    words = (s._words or batch.words_of(s._number) for s in sentences)
-    return columns | {"word": list(chain.from_iterable(words))}
+    return columns | {"word": [*chain.from_iterable(own.words for own in sentences)]}

@@ -1,16 +1,12 @@
-"""Many strings as ranges of code points, so that none needs a Python object of its own.
-
-`Index`, `pack` and `take` are the readable twins of native/_index.c, used where that is not built.
-"""
+"""Strings by their ids, so that no token needs a Python object of its own."""
 
 from __future__ import annotations
 
 import re
 import sys
 import unicodedata
-from collections.abc import Sequence
-from itertools import accumulate
-from typing import TYPE_CHECKING, Any, TypeVar
+from array import array
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -19,7 +15,6 @@ from wordclass import native
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-T = TypeVar("T")
 Buffer = Any  # bytes, a memoryview or a contiguous array; its item type is said where it is used
 
 _UTF32 = "utf-32-le" if sys.byteorder == "little" else "utf-32-be"
@@ -56,50 +51,69 @@ def unwrapped(words: list[str]) -> list[str]:
     return [_WRAP.sub(" ", word) for word in words] if "\n" in joined or "\r" in joined else words
 
 
-class Index:
-    """Numbers distinct strings from 0, in the order first seen. For one thread at a time."""
+@native.twin
+class Strings:
+    """Gives each distinct string an id. Id 0 is None. One thread at a time adds, and any read."""
 
-    _BYTES_A_KEY = 120  # a str's header, an int and a dict entry
+    _BYTES_A_STRING = 500  # with what the stages keep for it
 
     def __init__(self) -> None:
-        self._numbers: dict[str, int] = {}
+        self._strings: list[str | None] = [None]
+        self._ids: dict[str, int] = {}
         self._characters = 0
+
+    def __len__(self) -> int:
+        return len(self._strings)
+
+    def __getitem__(self, id: int) -> str | None:
+        return self._strings[id]
+
+    def add(self, strings: list[str]) -> Buffer:
+        """Their uint32 ids."""
+        new = [own for own in dict.fromkeys(strings) if own not in self._ids]
+        self._characters += len("".join(new))
+        self._ids.update(zip(new, range(len(self), len(self) + len(new)), strict=True))
+        self._strings += map(str.__str__, new)
+        return memoryview(array("I", map(self._ids.__getitem__, strings)))
+
+    def adopt(self, other: Any, ids: Buffer) -> Buffer:
+        """The ids here of another table's strings."""
+        return self.add([other[id] for id in ids])
+
+    def size(self) -> int:
+        """About the bytes that it takes."""
+        return self._BYTES_A_STRING * len(self) + 4 * self._characters
+
+    def close(self) -> None:
+        """Frees what only adding needs."""
+        self._ids = {}
+
+
+@native.twin
+class Numbering:
+    """Numbers distinct ids, or pairs of an id and a label, from 0 in the order first seen."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[int, int] = {}
 
     def __len__(self) -> int:
         return len(self._numbers)
 
-    def size(self) -> int:
-        """The bytes that it holds."""
-        return self._BYTES_A_KEY * len(self._numbers) + 4 * self._characters
-
-    def number(self, codes: Buffer, starts: Buffer, ends: Buffer) -> tuple[bytes, list[str]]:
-        """The int32 number of each span, and the strings that were new.
-
-        `codes` is uint32, and the spans are int64.
-        """
-        firsts, lasts = np.frombuffer(starts, np.int64), np.frombuffer(ends, np.int64)
-        low, high = (firsts.min(), lasts.max()) if len(firsts) else (0, 0)
-        text = np.frombuffer(codes, np.uint32)[low:high].tobytes().decode(_UTF32, "surrogatepass")
-        ranges = zip((firsts - low).tolist(), (lasts - low).tolist(), strict=True)
-        keys = [text[start:end] for start, end in ranges]
-        numbers = self._numbers
+    def number(self, ids: Buffer, labels: Buffer = None) -> tuple[Buffer, Buffer, bytes]:
+        """Each one's uint32 number; then the new ones' ids, or None, and their uint16 labels."""
+        own = np.frombuffer(labels, np.uint16) if labels is not None else 0
+        keys, numbers = (np.asarray(ids, np.int64) << 16 | own).tolist(), self._numbers
         new = [key for key in dict.fromkeys(keys) if key not in numbers]
         numbers.update(zip(new, range(len(numbers), len(numbers) + len(new)), strict=True))
-        self._characters += sum(map(len, new))
-        return np.fromiter(map(numbers.__getitem__, keys), np.int32, len(keys)).tobytes(), new
+        return (
+            memoryview(array("I", map(numbers.__getitem__, keys))),
+            memoryview(array("I", [key >> 16 for key in new])) if new else None,
+            b"" if labels is None else array("H", [key & 0xFFFF for key in new]).tobytes(),
+        )
 
 
-def pack(words: list[str]) -> tuple[Buffer, bytes]:
-    """The words end to end: uint32 codes, and int64 offsets [words + 1]."""
-    codes = code_points("".join(words))
-    return codes, np.fromiter(accumulate(map(len, words), initial=0), np.int64).tobytes()
-
-
-def take(table: Sequence[T], numbers: Buffer, first: int, last: int) -> list[T]:
+@native.twin
+def take(table: Any, numbers: Buffer, first: int, last: int) -> list[Any]:
     """The item of `table` for each of `numbers` from `first` up to `last`. Bytes are uint16."""
     view = memoryview(numbers).cast("H") if isinstance(numbers, bytes) else memoryview(numbers)
     return [table[number] for number in view[first:last]]
-
-
-if not TYPE_CHECKING and (_index := native.extension("_index")):
-    Index, pack, take = _index.Index, _index.pack, _index.take

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, repeat
 from typing import Any, NamedTuple, Protocol, overload
 
-from wordclass import core
+from wordclass import core, former
 from wordclass.core import tagsets
 from wordclass.core.batch import Batch
-from wordclass.core.columns import COLUMNS, Alternative, Tags
+from wordclass.core.columns import COLUMNS, Alternative, Coded, Tags
 from wordclass.core.spans import Spans
 from wordclass.core.strings import take
 from wordclass.errors import ArgumentTypeError, InputError, PositionError, whole_number
@@ -54,19 +56,33 @@ def _as_tags(tags: Iterable[str | None], name: str, count: int) -> Tags:
     return listed
 
 
-def _column(name: str, doc: str) -> Any:
-    slot = f"_{name}"
-
+def _list_of(name: str, doc: str) -> Any:
     def get(self: Sentence) -> Tags | None:
-        tags: Tags | None = getattr(self, slot)
-        if tags is None and (batch := self._batch) and batch.predictor:
-            bounds, own = batch.bounds, self._number
-            if table := batch.predictor.by_label.get(name):  # the short way
-                tags = take(table, batch.labels, bounds[own], bounds[own + 1])
-            elif coded := batch.coded.get(name) or batch.column(name):
-                tags = take(coded[0], coded[1], bounds[own], bounds[own + 1])
-            setattr(self, slot, tags)
-        return tags
+        lists: dict[str, Tags] | None = self._lists
+        if lists is None:
+            lists = self._lists = {}
+        elif (tags := lists.get(name)) is not None:
+            return tags
+        if not (batch := self._batch):
+            return None
+        first, last = batch.bounds[self._number], batch.bounds[self._number + 1]
+        if batch.predictor and (table := batch.predictor.by_label.get(name)):  # the short way
+            return lists.setdefault(name, take(table, batch.labels, first, last))
+        coded = batch.coded.get(name) or batch.column(name)
+        return coded and lists.setdefault(name, take(coded[0], coded[1], first, last))
+
+    return property(get, doc=doc)
+
+
+def _value_of(name: str, doc: str) -> Any:
+    def get(self: Token) -> str | None:
+        sentence = self._sentence
+        if sentence._lists is None:  # it has handed out no list, so nothing can have been edited
+            batch: Any = sentence._batch
+            values = batch.listed.get(name) or batch.values(name)
+            return values[batch.bounds[sentence._number] + self._index]  # type: ignore[no-any-return]
+        values = sentence.words if name == "word" else column_of(sentence, name)
+        return values[self._index] if values else None
 
     return property(get, doc=doc)
 
@@ -90,12 +106,8 @@ class Sentence(Sequence["Token"]):
     """
 
     # A batch's sentences are made by the million, so they set only what differs from these.
-    _words: list[str] | None = None
+    _lists: dict[str, Any] | None = None  # by column, and "word": those that a caller could edit
     _given: tuple[str, ...] | None = None  # a view's words, from before any edit
-    _upos: Tags | None = None
-    _xpos: Tags | None = None
-    _feats: Tags | None = None
-    _lemma: Tags | None = None
     _source: Source | None = None
     _document: str | None = None
     _among_several: str | None = None  # its file or record, where several were read
@@ -112,24 +124,26 @@ class Sentence(Sequence["Token"]):
         feats: Iterable[str | None] | None = None,
         lemmas: Iterable[str | None] | None = None,
     ) -> None:
-        self._words = as_words(words)
+        self._lists = {"word": as_words(words)}
         for name, tags in zip(COLUMNS, (upos, xpos, feats, lemmas), strict=True):
             if tags is not None:
-                setattr(self, f"_{name}", _as_tags(tags, COLUMNS[name], len(self._words)))
+                self._lists[name] = _as_tags(tags, COLUMNS[name], len(self))
 
-    upos = _column("upos", "Each word's Universal Dependencies tag, or None.")
-    xpos = _column("xpos", "Each word's language-specific tag (for English, Penn's), or None.")
-    feats = _column("feats", 'Each word\'s morphological features ("_" for none), or None.')
-    lemmas = _column("lemma", "Each word's dictionary form, or None.")
+    upos = _list_of("upos", "Each word's Universal Dependencies tag, or None.")
+    xpos = _list_of("xpos", "Each word's language-specific tag (for English, Penn's), or None.")
+    feats = _list_of("feats", 'Each word\'s morphological features ("_" for none), or None.')
+    lemmas = _list_of("lemma", "Each word's dictionary form, or None.")
 
     @property
     def words(self) -> list[str]:
         """The words, exactly as they were given or stand in the text."""
-        if self._words is None:
+        if (lists := self._lists) is None:
+            lists = self._lists = {}
+        if "word" not in lists:
             assert self._batch
-            self._words = self._batch.words_of(self._number)
-            self._given = tuple(self._words)
-        return self._words
+            lists["word"] = self._batch.words_of(self._number)
+            self._given = tuple(lists["word"])
+        return lists["word"]  # type: ignore[no-any-return]
 
     def _is_as_given(self) -> bool:
         return self._given is None or self._given == tuple(self.words)
@@ -149,7 +163,7 @@ class Sentence(Sequence["Token"]):
         return self._document
 
     def __len__(self) -> int:
-        if self._words is None and self._batch:
+        if self._batch and not (self._lists and "word" in self._lists):
             return self._batch.bounds[self._number + 1] - self._batch.bounds[self._number]
         return len(self.words)
 
@@ -167,7 +181,7 @@ class Sentence(Sequence["Token"]):
         return Token(self, found) if isinstance(found, int) else [Token(self, i) for i in found]
 
     def __iter__(self) -> Iterator[Token]:
-        return (Token(self, index) for index in range(len(self)))
+        return map(Token, repeat(self), range(len(self)))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sentence):
@@ -183,24 +197,30 @@ class Sentence(Sequence["Token"]):
         return core.notebook_view([self])
 
     def __getstate__(self) -> dict[str, Any]:
-        """Its own part of the batch, without the other sentences or the model."""
-        state = {f"_{name}": getattr(self, plural) for name, plural in COLUMNS.items()}
-        state |= {"_words": self.words, "_given": self._given}
-        state["_source"] = self._source
-        state |= {"_document": self._document, "_among_several": self._among_several}
+        """Its own part of the batch, as plain data, without the other sentences or the model."""
+        lists = {name: getattr(self, plural) for name, plural in COLUMNS.items()}
+        state: dict[str, Any] = {"lists": lists | {"word": self.words}, "given": self._given}
+        state |= {"source": self._source, "document": self._document, "file": self._among_several}
         if batch := self._batch:
             first, last = batch.bounds[self._number : self._number + 2]
-            own = Batch([0, last - first], confidences=batch.confidences[4 * first : 4 * last])
-            state["_batch"] = own
-            if place := self._in_text():
-                spans, number, origin = place
-                own.spans = spans.excerpt(number)
-                state["_origin"] = origin - int(spans.starts[spans.bounds[number]])
+            state |= {"size": last - first, "confidences": batch.confidences[4 * first : 4 * last]}
+        if place := self._in_text():
+            spans, number, origin = place
+            start = int(spans.starts[spans.bounds[number]])
+            state |= {"spans": tuple(spans.excerpt(number)), "origin": origin - start}
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        given = tuple(state["_words"]) if "_batch" in state else None  # the first release kept none
-        vars(self).update({"_given": given} | state)
+        state = state if "lists" in state else former.sentence_state(state)
+        self._lists, self._given, self._source = state["lists"], state["given"], state["source"]
+        self._document, self._among_several = state["document"], state["file"]
+        if "size" in state:
+            spans = Spans(*state["spans"]) if "spans" in state else None
+            self._batch = Batch(array("q", [0, state["size"]]), _NO_WORDS, spans)
+            self._batch.confidences, self._origin = state["confidences"], state.get("origin", 0)
+
+
+_NO_WORDS = Coded.of([])  # a pickled sentence has its own list
 
 
 class Token:
@@ -212,13 +232,11 @@ class Token:
         self._sentence = sentence
         self._index = index
 
-    def _tag(self, name: str) -> str | None:
-        tags = column_of(self._sentence, name)
-        return tags[self._index] if tags else None
-
     def _is_as_given(self) -> bool:
-        given, words, index = self._sentence._given, self._sentence._words or (), self._index
-        return given is None or (len(given) == len(words) and given[index] == words[index])
+        if (given := self._sentence._given) is None:
+            return True
+        words = self._sentence.words
+        return len(given) == len(words) and given[self._index] == words[self._index]
 
     def _offset(self, name: str) -> int | None:
         if not (place := self._sentence._in_text()) or not self._is_as_given():
@@ -226,30 +244,11 @@ class Token:
         spans, number, origin = place
         return int(getattr(spans, name).item(spans.bounds.item(number) + self._index) - origin)
 
-    @property
-    def text(self) -> str:
-        """The word, exactly as it was given."""
-        return self._sentence.words[self._index]
-
-    @property
-    def upos(self) -> str | None:
-        """The Universal Dependencies tag."""
-        return self._tag("upos")
-
-    @property
-    def xpos(self) -> str | None:
-        """The language-specific tag: Penn Treebank, for English."""
-        return self._tag("xpos")
-
-    @property
-    def feats(self) -> str | None:
-        """The morphological features, as CoNLL-U writes them."""
-        return self._tag("feats")
-
-    @property
-    def lemma(self) -> str | None:
-        """The dictionary form: "goose" for "geese"."""
-        return self._tag("lemma")
+    text = _value_of("word", "The word, exactly as it was given.")
+    upos = _value_of("upos", "The Universal Dependencies tag.")
+    xpos = _value_of("xpos", "The language-specific tag: Penn Treebank, for English.")
+    feats = _value_of("feats", "The morphological features, as CoNLL-U writes them.")
+    lemma = _value_of("lemma", 'The dictionary form: "goose" for "geese".')
 
     @property
     def wordnet(self) -> str | None:
@@ -330,7 +329,7 @@ class Document:
     def tokens(self) -> list[Token]:
         """Every sentence's tokens, in order."""
         if self._tokens is None:
-            self._tokens = [token for sentence in self.sentences for token in sentence]
+            self._tokens = [*chain.from_iterable(self.sentences)]
         return self._tokens
 
     def __repr__(self) -> str:
@@ -340,3 +339,7 @@ class Document:
 
     def _repr_html_(self) -> str:
         return core.notebook_view(self.sentences)
+
+
+# Pickles name them by their public names, which outlive any move.
+Sentence.__module__ = Token.__module__ = Document.__module__ = "wordclass"

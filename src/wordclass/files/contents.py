@@ -39,7 +39,7 @@ def _sample(path: Path) -> str:
     """Its first lines, a character a byte. PDF and Parquet describe themselves at their ends."""
     with path.open("rb") as raw:
         stream = decompressed(raw)
-        head = stream.read(_SAMPLE_BYTES)
+        head: bytes = stream.read(_SAMPLE_BYTES)
         if head.startswith((b"PAR1", b"%PDF")):
             head += b"".join(deque(iter(lambda: stream.read(1 << 20), b""), 2))
         elif b"\0" not in head:

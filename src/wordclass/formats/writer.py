@@ -6,11 +6,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+import numpy as np
+
 from wordclass import native
 from wordclass.core import tagsets
 from wordclass.core.batch import Batch
 from wordclass.core.columns import COLUMNS, Coded, Tags
 from wordclass.core.storage import confidences_of, predictor_of, sentence_from, spacing_of
+from wordclass.core.strings import code_points, unwrapped
 from wordclass.core.views import Sentence
 from wordclass.errors import InputError
 from wordclass.formats.catalogue import RECORDS
@@ -19,7 +22,7 @@ from wordclass.formats.notes import UNLABELLED, Notes, notes_of, one_tag_of
 from wordclass.formats.options import Writing
 from wordclass.formats.streams import Margins, excerpt
 
-NATIVE = native.extension("_write")
+NATIVE = native.core
 
 _ANY_WORD = "Write jsonl instead"
 _BREAKS = re.compile(r"[\t\n\r]")
@@ -88,7 +91,8 @@ class Writer:
         """`column` for a whole batch."""
         if name == "xpos" and self.options.tagset in tagsets.DERIVED:
             return self.coded_tags(batch)
-        return batch.column(name) if self.shows(name) else None
+        coded = batch.column(name) if self.shows(name) else None
+        return coded and coded.compact()
 
     def named_columns(self, sentence: Sentence) -> dict[str, Tags]:
         """For the formats that name their columns: those that are shown, and any mapped tags."""
@@ -133,7 +137,18 @@ class Writer:
         if not self._tagset and {"upos", "xpos"} & {*batch.predictor.columns}:
             return None  # no sentence has settled it yet
         cells = self.native_cells(batch)
-        arrays = *spans.spellings, spans.bounds, spans.starts, spans.ends, spans.continues_word
+        words = unwrapped(batch.words.values())
+        edges = np.cumsum([len(spans.text), *map(len, words)])
+        codes = code_points(spans.text + "".join(words))
+        arrays = (
+            codes,
+            edges[:-1],
+            edges[1:],
+            spans.bounds,
+            spans.starts,
+            spans.ends,
+            spans.continues_word,
+        )
         layout = spans.opens_paragraph, spans.goes_on, first
         return NATIVE.write(self.format, tuple(cells), *arrays, *layout) if cells else None
 

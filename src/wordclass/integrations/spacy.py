@@ -1,5 +1,6 @@
 """The "wordclass" factory. spaCy imports this whenever it makes a pipeline, so it stays light."""
 
+from importlib import import_module
 from typing import Any
 
 from spacy.language import Language
@@ -12,8 +13,6 @@ from spacy.language import Language
     default_score_weights={"tag_acc": 0.5, "pos_acc": 0.5},
 )
 def make_component(nlp: Language, name: str, model: str | None, lexicon: str | None) -> Any:
-    """`model` and `lexicon` are as in `wordclass.load`. By default the model is the language's."""
-    from wordclass.integrations.spacy_component import Component
-
+    """The package's entry point, which pickles name. The model is by default the language's."""
     model = model or (nlp.lang if nlp.lang and nlp.lang != "xx" else "en")  # "xx" is no language
-    return Component(nlp, name, model, lexicon)
+    return import_module(f"{__name__}_component").Component(nlp, name, model, lexicon)

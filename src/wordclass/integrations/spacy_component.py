@@ -18,13 +18,14 @@ import numpy as np
 import srsly
 from spacy.parts_of_speech import IDS as SPACY_UPOS
 from spacy.scorer import Scorer
-from spacy.util import minibatch, raise_error, registry
+from spacy.util import minibatch, raise_error
 
 from wordclass.core.spans import LEARNT
 from wordclass.core.storage import spacing_of
 from wordclass.core.views import Document, Sentence
 from wordclass.errors import Error, ModelError
 from wordclass.files.access import PathLike, as_path, reading, replacing
+from wordclass.integrations.spacy import make_component
 from wordclass.tagger import Tagger, lexicon_of, load, model_of, pipeline_of
 
 if TYPE_CHECKING:
@@ -115,16 +116,6 @@ def _without_folder(path: str | None) -> str | None:
     return Path(path).name if path and Path(path).is_absolute() else path
 
 
-class _Factory:
-    """Pickles as spaCy's own look-up of "wordclass", so that a pickle names no module of ours."""
-
-    def __call__(self, *arguments: Any) -> Component:
-        return Component(*arguments)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return registry.get, ("factories", "wordclass")
-
-
 class Component:
     """Sets `tag_` and `pos_`, and `morph` and `lemma_` if the model predicts them."""
 
@@ -146,7 +137,7 @@ class Component:
         state = {key: own for key, own in vars(self).items() if key in _PICKLED}
         paths = self._model, self._lexicon
         shown = map(_without_folder, paths) if "_tagger" in state else paths
-        return _Factory(), (None, self._name, *shown), state
+        return make_component, (None, self._name, *shown), state
 
     @property
     def name(self) -> str:

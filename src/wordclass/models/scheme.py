@@ -38,7 +38,6 @@ NAMES = (
 FORM, WORD, CASE, SHAPE, HAS_HYPHEN, HAS_DIGIT, FIRST_PART, LAST_PART, PREFIX = range(9)
 SUFFIX = PREFIX + _PREFIXES
 
-_NATIVE = native.extension("_features")
 _CASES = ("lower-case", "all-capitals", "first-capital", "some-capital")
 _UPPER, _LOWER, _DIGIT, _HYPHEN, _SPACE = map(ord, "Xx0- ")
 _WORD_START, _WORD_END = 0x110000, 0x110001  # past Unicode's last code point
@@ -186,8 +185,8 @@ def extract(words: Sequence[str]) -> Features:
 
 def keys_of(words: Sequence[str], alphabetic: NDArray[np.int32]) -> Buffer:
     """`extract(words).keys` from C where it was built. It fills `alphabetic` too."""
-    if _NATIVE:
-        return _NATIVE.extract(
+    if native.core:
+        return native.core.extract(
             _FACTORS, _SALTS, _ASCII, _folded_and_kind, _forms(words), alphabetic
         )
     found = extract(words)

@@ -1,34 +1,37 @@
-"""The C extensions, and the choice of engine. Each has a NumPy twin for installs without them."""
+"""The C extension, and the choice of engine. Each of its stages has a plain twin in Python."""
 
 import os
 from importlib import import_module
-from types import ModuleType
+from typing import Any, TypeVar
 
 from wordclass.errors import InputError
 
 ENGINE_VARIABLE = "WORDCLASS_ENGINE"
-
-
-def _built(name: str) -> ModuleType | None:
-    try:
-        return import_module(f"{__name__}.{name}")
-    except ModuleNotFoundError:
-        return None
+T = TypeVar("T")
 
 
 def _forced() -> str:
     return os.environ.get(ENGINE_VARIABLE, "").strip().lower()
 
 
-def extension(name: str) -> ModuleType | None:
-    """The named extension, or None where it was not built or the NumPy engine is forced."""
-    return None if _forced() == "numpy" else _built(name)
+try:
+    built: Any = import_module(f"{__name__}._core")
+except ModuleNotFoundError:
+    built = None
+core: Any = None if _forced() == "numpy" else built
+REFERENCES: dict[str, Any] = {}  # the twins in Python, which tests compare with C
+
+
+def twin(reference: T) -> T:
+    """The extension's function or class of the same name takes its place, where that was built."""
+    name = reference.__name__  # type: ignore[attr-defined]
+    REFERENCES[name] = reference
+    return getattr(core, name) if core else reference
 
 
 def available_engines() -> list[str]:
     """The engines that this install can run on this processor, fastest first."""
-    network = _built("_network")
-    return [*(network.engines() if network else ()), "numpy"]
+    return [*(built.engines() if built else ()), "numpy"]
 
 
 def chosen_engine() -> str:

@@ -1,4 +1,4 @@
-/* Borrowing arrays from Python. Nothing is trusted: callers check each count before they index. */
+/* Arrays and memory, for every stage. Nothing is trusted: callers check each count before they index. */
 #ifndef WORDCLASS_BUFFERS_H
 #define WORDCLASS_BUFFERS_H
 
@@ -7,6 +7,9 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#if defined(__linux__)
+#include <sys/mman.h>
+#endif
 
 #define MOST_BORROWED 28
 
@@ -68,6 +71,66 @@ static inline void give_back(Borrowed *held) {
     while (held->count) PyBuffer_Release(&held->views[--held->count]);
 }
 
+/* Raises MemoryError unless `has`. Returns whether all is still well. */
+static inline int have_memory(Borrowed *held, int has) {
+    if (!held->failed && !has) PyErr_NoMemory(), held->failed = 1;
+    return !held->failed;
+}
+
+/* For the caller to free. NULL after any failure so far. */
+static inline void *allocate(Borrowed *held, size_t count, size_t size) {
+    void *memory = held->failed || count >= SIZE_MAX / size ? NULL : malloc(count * size + 1);
+    return have_memory(held, memory != NULL), memory;
+}
+
+/* A large table that is read all over would miss the processor's list of pages on every look. */
+static inline void prefer_huge_pages(void *memory, size_t size) {
+#if defined(MADV_HUGEPAGE)
+    if (size >= 4 << 20) madvise((void *)((uintptr_t)memory & -(uintptr_t)4096), size, MADV_HUGEPAGE);
+#endif
+}
+
+/* These two make room for `count` items, without the GIL. They return 0 when memory runs out. */
+static inline int grow(void **items, size_t *room, size_t count, size_t size) {
+    if (count <= *room) return 1;
+    void *grown = count < SIZE_MAX / 2 / size ? realloc(*items, (count + count / 2) * size) : NULL;
+    if (grown) *items = grown, *room = count + count / 2;
+    return grown != NULL;
+}
+
+static inline int grow_zeroed(void **items, size_t *room, size_t count, size_t size) {
+    size_t had = *room;
+    if (!grow(items, room, count, size)) return 0;
+    if (*room > had) memset((char *)*items + had * size, 0, (*room - had) * size);
+    return 1;
+}
+
+/* A memoryview of uint32, for the caller to fill. */
+static inline PyObject *new_ids(Py_ssize_t count, uint32_t **ids) {
+    static PyObject *cast, *format;
+    if (!cast) cast = PyUnicode_InternFromString("cast");
+    if (!format) format = PyUnicode_InternFromString("I");
+    PyObject *bytes = cast && format ? PyBytes_FromStringAndSize(NULL, 4 * count) : NULL;
+    PyObject *view = bytes ? PyMemoryView_FromObject(bytes) : NULL;
+    PyObject *array = view ? PyObject_CallMethodObjArgs(view, cast, format, NULL) : NULL;
+    *ids = array ? (uint32_t *)PyBytes_AsString(bytes) : NULL;
+    Py_XDECREF(bytes);
+    Py_XDECREF(view);
+    return array;
+}
+
+/* The type lives as long as the process. */
+static inline PyTypeObject *add_type(PyObject *module, PyType_Spec *spec) {
+    PyTypeObject *type = (PyTypeObject *)PyType_FromSpec(spec);
+    return type && PyModule_AddType(module, type) == 0 ? type : NULL;
+}
+
+static inline void free_object(PyObject *self) {
+    PyTypeObject *type = Py_TYPE(self);
+    PyObject_Free(self);
+    Py_DECREF(type);
+}
+
 /* Handing over the GIL costs more than a short job does. */
 #define WORTH_RELEASING_THE_GIL 256
 static inline PyThreadState *release_gil_for(Py_ssize_t items) {
@@ -79,8 +142,13 @@ static inline void retake_gil(PyThreadState *thread) {
 
 #if defined(__GNUC__)
 #define PREFETCH(address) __builtin_prefetch(address)
+static inline int highest_bit(uint32_t bits) { return 31 ^ __builtin_clz(bits); }
+static inline int lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
 #else
-#define PREFETCH(address) ((void)0)
+#include <intrin.h>
+#define PREFETCH(address) ((void)(address))
+static inline int highest_bit(uint32_t bits) { unsigned long at; return _BitScanReverse(&at, bits), (int)at; }
+static inline int lowest_bit(uint64_t bits) { unsigned long at; return _BitScanForward64(&at, bits), (int)at; }
 #endif
 
 #endif

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from wordclass.core.columns import Coded
-from wordclass.core.spans import Spellings
-from wordclass.core.strings import Buffer, Index, as_array, unwrapped
+from wordclass.core.strings import Buffer, as_array, unwrapped
 from wordclass.models import scheme
 from wordclass.models.file import Model
 from wordclass.models.parts import damaged
@@ -67,13 +66,13 @@ class Corrections:
             raise damaged("its corrections are unreadable") from None
 
     def find(
-        self, column: str, spellings: Spellings, bounds: Buffer, labels: Buffer = None
+        self, column: str, words: Coded, bounds: Buffer, labels: Buffer = None
     ) -> dict[int, Any]:
         """The corrected values, by the word's place. The widest context counts."""
         if column not in self._values:
             return {}
-        numbered, words = Index().number(*spellings)
-        numbers, keys = np.frombuffer(numbered, np.int32), word_keys(unwrapped(words))
+        table, numbered = words.compact()
+        numbers, keys = np.asarray(numbered), word_keys(unwrapped(table))
         at = np.flatnonzero((scheme.rows_of(self._words[column], keys) > 0)[numbers])
         values = self._values[column]
         found: dict[int, Any] = {}
@@ -98,6 +97,7 @@ def replaced(numbers: bytes, kind: type[np.generic], values: dict[int, Any]) -> 
 
 
 def corrected(column: Coded, values: dict[int, str]) -> Coded:
+    column = column.compact()
     numbers = as_array(column.numbers).astype(np.uint32)
     numbers[list(values)] = range(len(column.table), len(column.table) + len(values))
     return Coded([*column.table, *values.values()], numbers)

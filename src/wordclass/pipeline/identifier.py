@@ -78,7 +78,8 @@ def rows_of(word: Sequence[int]) -> list[int]:
     return [key * 0x9E3779B1 % 2**32 >> 32 - ROW_BITS for key in (*keys, whole, whole * 65599)]
 
 
-def reference_scores(letters: NDArray[Any], table: NDArray[Any], text: str) -> tuple[int, bytes]:
+@native.twin
+def scores(letters: NDArray[Any], table: NDArray[Any], text: str) -> tuple[int, bytes]:
     """The best lead over English; and int32 scores [LANGUAGES], followed by the words' weight."""
     totals = [0] * (len(LANGUAGES) + 1)
     for word in words_in(letters, text):
@@ -86,9 +87,6 @@ def reference_scores(letters: NDArray[Any], table: NDArray[Any], text: str) -> t
         own = [*(sums - sums.max()).clip(-_FLOOR).tolist(), 1]
         totals = [total + weight * score for total, score in zip(totals, own, strict=True)]
     return max(totals[1:-1]) - totals[0], array("i", totals).tobytes()
-
-
-scores = getattr(native.extension("_identifier"), "scores", reference_scores)
 
 
 @cache

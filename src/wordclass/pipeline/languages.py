@@ -12,7 +12,7 @@ from wordclass.models import READY, installed, locate
 from wordclass.models.file import Model, read_model
 from wordclass.models.parts import Part
 from wordclass.pipeline.identifier import identify, sample
-from wordclass.pipeline.predictor import Foreign, ModelPredictor
+from wordclass.pipeline.predictor import Foreign, ModelPredictor, Predictor
 from wordclass.pipeline.stages import Pipeline
 from wordclass.splitting import Tokenizer
 from wordclass.splitting.lexicon import Lexicon
@@ -38,14 +38,16 @@ def with_lexicon(model: Model, lexicon: Lexicon) -> Model:
     return own
 
 
-def _tokenizer(name: str, part: Part | None, lexicon: Lexicon) -> Tokenizer:
-    return Tokenizer(name, lexicon.keep, lexicon.abbreviations, part, lexicon.multiwords)
+def _pipeline(
+    tokenizer: str, part: Part | None, lexicon: Lexicon, predictor: Predictor, language: str | None
+) -> Pipeline:
+    given = lexicon.keep, lexicon.abbreviations, part, lexicon.multiwords, predictor.vocabularies
+    return Pipeline(partial(Tokenizer, tokenizer, *given), predictor, language)
 
 
 def pipeline_for(model: Model, language: str | None = None) -> Pipeline:
     lexicon, part = lexicon_in(model), model.part("splitter") or Part({}, {})
-    tokenizer = partial(_tokenizer, model.tokenizer, part, lexicon)
-    return Pipeline(tokenizer, ModelPredictor(model, lexicon), language)
+    return _pipeline(model.tokenizer, part, lexicon, ModelPredictor(model, lexicon), language)
 
 
 def _for_model(lexicon: Lexicon, model: Model) -> Lexicon:
@@ -79,8 +81,15 @@ class Languages:
         if lexicon.tags or lexicon.lemmas:
             self._check_lexicon()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Languages, (self._lexicon, {name: self._plain(name) for name in self._names})
+    def state(self) -> dict[str, Any]:
+        models = {name: self._plain(name) for name in self._names}
+        stored = {name: (model.description, model.arrays) for name, model in models.items()}
+        return {"lexicon": vars(self._lexicon), "models": stored}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Languages:
+        models = {name: Model(*stored) for name, stored in state["models"].items()}
+        return cls(Lexicon(**state["lexicon"]), models)
 
     @cached_property
     def _names(self) -> list[str]:
@@ -109,7 +118,7 @@ class Languages:
             self._pipelines[name] = (
                 pipeline_for(self.model(name), name)
                 if name
-                else Pipeline(partial(_tokenizer, "generic", None, self._lexicon), Foreign())
+                else _pipeline("generic", None, self._lexicon, Foreign(), None)
             )
         return self._pipelines[name]
 

@@ -11,10 +11,11 @@ import numpy as np
 
 from wordclass import native
 from wordclass.annotating.analyser import Analyser
+from wordclass.annotating.pairs import Labelled
 from wordclass.core.batch import Batch
 from wordclass.core.columns import COLUMNS, LABEL_COLUMNS, Alternative, Coded, ranked
-from wordclass.core.spans import Spellings
-from wordclass.core.strings import Buffer, unwrapped
+from wordclass.core.strings import unwrapped
+from wordclass.core.vocabulary import Vocabularies
 from wordclass.models.file import Model
 from wordclass.pipeline.corrections import CORRECTIONS_PART, LABEL, Corrections, corrected, replaced
 from wordclass.splitting.lexicon import Lexicon
@@ -24,11 +25,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
-def _bounds(batch: Batch) -> Buffer:
-    return batch.spans.bounds if batch.spans else array("q", batch.bounds)
-
-
 class Predictor(ABC):
+    vocabularies: Vocabularies
     columns: tuple[str, ...]
     replaces: tuple[str, ...]  # those that take the place of a corpus's own
     by_label: dict[str, tuple[str | None, ...]]  # each label's tag, in the columns that it settles
@@ -53,18 +51,19 @@ class Foreign(Predictor):
     """For text that no model fits: what treebanks give a foreign word, with no confidence."""
 
     def __init__(self) -> None:
+        self.vocabularies = Vocabularies()
         self.columns = self.replaces = tuple(COLUMNS)
         self.by_label = {"upos": ("X",), "xpos": ("FW",), "feats": ("Foreign=Yes",)}
 
     def label(self, batch: Batch) -> None:
-        count = len(batch.spellings.starts)
+        count = batch.bounds[-1]
         batch.labels, batch.confidences, batch.predictor = bytes(2 * count), bytes(4 * count), self
 
     def column(self, name: str, batch: Batch) -> Coded:
         if name in self.by_label:
             return Coded(self.by_label[name], batch.labels)
-        words = batch.spans.words(0, batch.bounds[-1]) if batch.spans else batch.words or []
-        return Coded([word or "_" for word in unwrapped(words)], array("I", range(len(words))))
+        words, numbers = batch.words.compact()
+        return Coded([word or "_" for word in unwrapped(words)], numbers)
 
     def alternatives(self, words: list[str], index: int, k: int) -> list[Alternative]:
         return []
@@ -72,7 +71,7 @@ class Foreign(Predictor):
 
 class ModelPredictor(Predictor):
     def __init__(self, model: Model, lexicon: Lexicon) -> None:
-        self.model, self.columns = model, model.columns
+        self.model, self.columns, self.vocabularies = model, model.columns, Vocabularies()
         self.runner = Runner(model, native.chosen_engine(), lexicon.tags)
         self._analyser = Analyser(model, self.runner.engine, lexicon.lemmas)
         self._corrections = Corrections(model, lexicon) if CORRECTIONS_PART in model.parts else None
@@ -82,9 +81,12 @@ class ModelPredictor(Predictor):
         self._latest: tuple[list[str], NDArray[np.float32]] | None = None
 
     def label(self, batch: Batch) -> None:
-        batch.labels, batch.confidences = self.runner.tag(*batch.spellings, _bounds(batch))
+        vocabulary = self.vocabularies.borrow(batch.words.table)
+        ids = vocabulary.ids_of(batch.words)
+        batch.labels, batch.confidences = self.runner.tag(vocabulary, ids, batch.bounds)
+        self.vocabularies.give_back(vocabulary)
         if self._corrections and (
-            found := self._corrections.find(LABEL, batch.spellings, _bounds(batch))
+            found := self._corrections.find(LABEL, batch.words, batch.bounds)
         ):
             batch.labels = replaced(batch.labels, np.uint16, found)
             batch.confidences = replaced(batch.confidences, np.float32, dict.fromkeys(found, 1))
@@ -93,19 +95,21 @@ class ModelPredictor(Predictor):
     def column(self, name: str, batch: Batch) -> Coded:
         if name in self.by_label:
             return Coded(self.by_label[name], batch.labels)
-        spellings = Spellings.of(unwrapped(batch.words)) if batch.words else batch.spellings
-        feats = None if "feats" in self.model.label_columns else batch.coded.get("feats")
+        is_apart = self._corrections or "feats" in self.by_label
+        vocabulary = self.vocabularies.borrow(batch.words.table)
+        words = Labelled(vocabulary, vocabulary.ids_of(batch.words), batch.labels, batch.bounds)
+        column = self._analyser.column(name, words, None if is_apart else batch.coded.get("feats"))
+        self.vocabularies.give_back(vocabulary)
         if not self._corrections:
-            return self._analyser.column(name, spellings, batch.labels, _bounds(batch), feats)
-        column = self._analyser.column(name, spellings, batch.labels, _bounds(batch), None)
-        found = self._corrections.find(name, spellings, _bounds(batch), batch.labels)
+            return column
+        found = self._corrections.find(name, batch.words, batch.bounds, batch.labels)
         return corrected(column, found) if found else column
 
     def corrected_labels(self, words: list[str]) -> dict[int, int]:
         """Those of one sentence, by the word's place."""
         if not self._corrections:
             return {}
-        return self._corrections.find(LABEL, Spellings.of(words), array("q", [0, len(words)]))
+        return self._corrections.find(LABEL, Coded.of(words), array("q", [0, len(words)]))
 
     def probabilities(self, words: list[str]) -> NDArray[np.float32]:
         """One sentence's [words, labels]."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import accumulate, pairwise
@@ -35,7 +36,7 @@ class Words:
 
     def __init__(self) -> None:
         self.words: list[str] = []
-        self.bounds = [0]
+        self.bounds = array("q", [0])
         self.originals: dict[int, Sentence] = {}  # by number, those given as a Sentence
 
     def __len__(self) -> int:
@@ -93,14 +94,16 @@ class Pipeline:
         return [(self, iter(items))]
 
     def passage(self, piece: Piece) -> Batch:
-        spans = piece.spans or self.tokenizer().split(piece.text, piece.layout, piece.resumes)
-        batch = Batch(spans.bounds.tolist(), spans)
+        batch = piece.batch or self.tokenizer().split(piece.text, piece.layout, piece.resumes)
         if self.predictor:
             self.predictor.label(batch)
         return batch
 
     def document(self, text: str) -> Document:
-        return Document(text, list(views_of(self.passage(Piece(text)))), self.language)
+        batch = (self._tokenizer or self.tokenizer()).split(text)
+        if self.predictor:
+            self.predictor.label(batch)
+        return Document(text, list(views_of(batch)), self.language)
 
     def documents(self, texts: list[str], contexts: list[str] | None = None) -> list[Document]:
         """`contexts` has what tells each text's language, if not the text itself."""
@@ -113,14 +116,19 @@ class Pipeline:
         for piece in filter(None, cut(self.tokenizer, texts, layout)):
             yield from placed(self.passage(piece), piece.start)
 
+    def labelled(self, words: list[str], bounds: array[int]) -> Batch:
+        assert self.predictor
+        self.predictor.label(batch := Batch(bounds, self.predictor.vocabularies.coded(words)))
+        return batch
+
     def sentence(self, words: Iterable[str] | Sentence) -> Sentence:
         assert self.predictor
         if type(words) is not list and isinstance(words, Sentence):
             hand_down(words, sentence := self.sentence(words.words), self.predictor.replaces)
             return sentence
-        own = words[:] if type(words) is list else as_words(words)
+        own = words if type(words) is list else as_words(words)
         try:
-            self.predictor.label(batch := Batch([0, len(own)], None, own))
+            batch = self.labelled(own, array("q", [0, len(own)]))
         except TypeError:
             as_words(own)  # says which word is at fault
             raise
@@ -134,7 +142,7 @@ class Pipeline:
     def sentences(self, job: Words) -> Iterable[Sentence]:
         assert self.predictor
         try:
-            self.predictor.label(batch := Batch(job.bounds, None, job.words))
+            batch = self.labelled(job.words, job.bounds)
         except TypeError:  # the sentences before the faulty one are still owed
             parts = enumerate(job.words[first:last] for first, last in pairwise(job.bounds))
             return (self.sentence(job.originals.get(number, own)) for number, own in parts)

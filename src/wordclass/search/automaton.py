@@ -66,6 +66,7 @@ class Automaton:
                 return entry
 
 
+@native.twin
 def scan(
     steps: NDArray[np.int32], entry: int, holds: NDArray[np.bool_], bounds: NDArray[np.int64]
 ) -> bytes:
@@ -105,7 +106,3 @@ def scan(
             if not found or start >= found[-1][1]:
                 found.append((start, end))
     return np.array(found, np.int64).tobytes()
-
-
-if not TYPE_CHECKING and (_scan := native.extension("_scan")):
-    scan = _scan.scan

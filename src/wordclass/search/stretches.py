@@ -11,7 +11,7 @@ import numpy as np
 from wordclass.core.batch import Batch
 from wordclass.core.columns import COLUMNS, Coded
 from wordclass.core.storage import fitted, slices_of
-from wordclass.core.strings import Index, take
+from wordclass.core.strings import take
 from wordclass.core.views import Sentence
 from wordclass.formats.notes import UNLABELLED
 from wordclass.formats.surface import surface_tokens
@@ -57,11 +57,10 @@ class OfBatch(Stretch):
 
     def coded(self, name: str) -> Coded:
         if name == "word":
-            numbers, words = Index().number(*self._batch.spellings)
-            return Coded(words, np.frombuffer(numbers, np.uint32))
+            return self._batch.words.compact()
         coded = self._batch.column(name)
         assert coded
-        return coded
+        return coded.compact()
 
     def text(self, sentences: NDArray[np.intp]) -> Text:
         spans = self._batch.spans

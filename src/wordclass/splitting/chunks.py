@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+
+from wordclass.core.strings import code_points
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -27,9 +29,10 @@ _INVISIBLES = (
 NOT_INK = LINE_BREAKS + _SPACES + _INVISIBLES
 
 _INK, _SPACE, _BREAK, _INVISIBLE = range(4)
-_KINDS = np.zeros(0x10000, np.uint8)  # by code point; the last entry stands for all above it
+_BY_CODE = np.zeros(0x10000, np.uint8)  # by code point; the last entry stands for all above it
 for _kind, _members in ((_SPACE, _SPACES), (_BREAK, LINE_BREAKS), (_INVISIBLE, _INVISIBLES)):
-    _KINDS[list(map(ord, _members))] = _kind
+    _BY_CODE[list(map(ord, _members))] = _kind
+KINDS = _BY_CODE.tobytes()  # for native/split.c, which leaves text with invisibles to us
 
 
 class Chunks(NamedTuple):
@@ -37,27 +40,33 @@ class Chunks(NamedTuple):
     ends: NDArray[np.int64]  # [chunks]
     line_breaks: NDArray[np.int64]  # [chunks + 1]: how many stand before each chunk, and at the end
 
+    def spelt(self, text: str) -> list[str]:
+        return list(map(text.__getitem__, map(slice, self.starts.tolist(), self.ends.tolist())))
+
     def cut(self, cuts: list[int]) -> Chunks:
         """With a gap of no width at each of these places, which are inside chunks and in order."""
+        if not cuts:
+            return self
         line_breaks = np.insert(self.line_breaks, self.ends.searchsorted(cuts) + 1, 0)
         return Chunks(*_cut(self.starts, self.ends, cuts), line_breaks)
 
 
 def find_chunks(
-    text: str, codes: NDArray[np.uint32], whole: Iterable[tuple[int, int]], cuts: list[int]
+    text: str, whole: Iterable[tuple[int, int]] = (), cuts: Sequence[int] = ()
 ) -> Chunks:
     """The spaces inside the ranges `whole` separate nothing, and a chunk also ends at `cuts`."""
-    padded = np.zeros(len(codes) + 2, np.bool_)
+    codes, padded = code_points(text), np.zeros(len(text) + 2, np.bool_)
     ink = np.greater(codes, ord(" "), out=padded[1:-1])
     breaks = rare = _not_plain(codes)
     if len(rare):
-        kinds = _KINDS.take(codes[rare], mode="clip")
+        kinds = _BY_CODE.take(codes[rare], mode="clip")
         ink[rare] = kinds == _INK
         breaks = rare[kinds == _BREAK]
         if len(invisibles := rare[kinds == _INVISIBLE]):
             ink[list(_joiners(text, invisibles))] = True
     for start, end in whole:
         ink[start:end] = True
+    breaks = breaks[~ink[breaks]]
 
     edges = (padded[1:] != padded[:-1]).nonzero()[0]
     starts, ends = edges[::2].copy(), edges[1::2].copy()
@@ -77,7 +86,7 @@ def _not_plain(codes: NDArray[np.uint32]) -> NDArray[np.int64]:
     found = ((codes < ord(" ")) | (codes > ord("~"))).nonzero()[0]  # cheaper than the table
     if len(found):
         candidates = codes[found]
-        found = found[(candidates < ord(" ")) | (_KINDS.take(candidates, mode="clip") != _INK)]
+        found = found[(candidates < ord(" ")) | (_BY_CODE.take(candidates, mode="clip") != _INK)]
     return found
 
 

@@ -1,15 +1,16 @@
 """English tokens and sentences, as the Universal Dependencies English Web Treebank has them."""
 
 import re
+from array import array
 from collections.abc import Iterable
 from functools import cache
-from itertools import accumulate, pairwise, product
+from itertools import accumulate, pairwise
 from unicodedata import category, normalize
 
+from wordclass import native
 from wordclass.splitting import english_words as words
 from wordclass.splitting.rules import Continuation, Rules
 from wordclass.splitting.sentences import Closing, Opening
-from wordclass.splitting.shapes import Shape
 
 _EMOJI = "☺"  # stands for them all in a skeleton
 _PLAIN = str.maketrans("’´ʼ‐‑", "'''--")
@@ -54,26 +55,23 @@ _ADDRESS = r"[a-z]+://.|www\..|[\w.+-]{1,64}@\w"
 _ITEM = r"\d\d?(?:\.\d\d?)*\."
 
 _OPENERS, _CLOSERS = "\"'`‘“«([{<*_¿¡", "\"'”»)]}>*_"
-_COMMON_ENDINGS = [
-    *["", *',.?!:;)"”', "'s", "’s", "...", "),", ").", ".)", '",', '".'],
-    *(mark + quote for mark in ".,?!" for quote in '"”'),
-]
 _LOWER = "abcdefghijklmnopqrstuvwxyz"
-_LETTERS = _LOWER + _LOWER.upper()
-# The rules treat all other runs of ASCII letters alike, save for their length and case.
+# The rules treat all runs of ASCII letters alike, save for their length and case: all but these,
+# and those of one or two letters.
 _SPECIAL = frozenset(
-    map(str.lower, words.ABBREVIATIONS | words.CASED_ABBREVIATIONS | words.LABELS)
-).union(
-    words.FUSED,
-    words.STARTERS,
-    words.PREFIXES,
-    words.NAME_ENDINGS,
-    ["www", "mailto", *"'’´ʼ`"],
-    _LOWER,
-    map("".join, product(_LOWER, repeat=2)),
+    word.lower().encode()
+    for word in (
+        *(words.ABBREVIATIONS | words.CASED_ABBREVIATIONS | words.LABELS | words.STARTERS),
+        *(*words.FUSED, *words.PREFIXES, *words.NAME_ENDINGS, "www", "mailto"),
+    )
 )
-_OUTLINE = bytes.maketrans(f"{_LETTERS}0123456789".encode(), b"a" * 26 + b"A" * 26 + b"9" * 10)
-_MOST_OUTLINES = 30_000
+# What stands for each character in a pattern. A chunk with a 0 has none.
+_STAND_INS = array("H", bytes(2 * 0x2030))
+for _members, _stand_in_code in ((_LOWER, "a"), (_LOWER.upper(), "A"), ("0123456789", "9")):
+    for _member in _members:
+        _STAND_INS[ord(_member)] = ord(_stand_in_code)
+for _member in '!"#$%&(*+),-./:;=>?@[\\]^_{|}~‘“”–—…':
+    _STAND_INS[ord(_member)] = ord(_member)
 
 
 @cache
@@ -200,38 +198,11 @@ def _closing(tokens: list[str], chunk: str) -> int:
 class English(Rules):
     keeps_stops = True
 
-    def __init__(self, keep: Iterable[str], abbreviations: Iterable[str]) -> None:
-        super().__init__(keep, abbreviations)
-        # For each ending, the shapes of a lower-case word and of a capitalised one.
-        self._by_ending: dict[str, list[Shape | None]] = {
-            ending: [None, None] for ending in _COMMON_ENDINGS
-        }
-        self._by_outline: dict[bytes, Shape] = {}
-
-    def shape(self, chunk: str) -> Shape:
-        """Most new chunks are like an earlier one: "horse," like "cat,", "(big" like "(red"."""
-        if len(chunk) > 40 or (self.kept and self.keeps_any(chunk)):
-            return super().shape(chunk)
-        ending = chunk.lstrip(_LETTERS)
-        if shapes := self._by_ending.get(ending):
-            word = chunk.removesuffix(ending)
-            if word and word.lower() not in _SPECIAL:
-                capitalised = word < "a"
-                shape = shapes[capitalised] = shapes[capitalised] or super().shape(chunk)
-                return shape
-        if not _SPECIAL.isdisjoint(_compiled("[a-z]+|['’´ʼ`]").findall(chunk.lower())):
-            return super().shape(chunk)
-        outline = chunk.encode("utf-8", "surrogatepass").translate(_OUTLINE)
-        if not (known := self._by_outline.get(outline)):
-            if len(self._by_outline) >= _MOST_OUTLINES:
-                self._by_outline.clear()
-            known = self._by_outline[outline] = super().shape(chunk)
-        return known
-
-    def word_signs(self) -> dict[int, list[str]]:
-        from wordclass.splitting.english_signs import WORD_SIGNS
-
-        return WORD_SIGNS
+    def patterns(self, chunks: list[str]) -> list[bytes | None]:
+        found: list[bytes | None] = native.core.patterns(chunks, _STAND_INS, _SPECIAL)
+        if not self.kept:
+            return found
+        return [None if self.keeps_any(c) else own for c, own in zip(chunks, found, strict=True)]
 
     def tokens(self, chunk: str) -> list[str]:
         skeleton, graphemes = _skeleton(chunk)

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from wordclass.core.spans import Spans
+from wordclass.core.batch import Batch
+from wordclass.core.columns import Coded
 from wordclass.errors import InputError
-from wordclass.splitting.chunks import LINE_BREAKS, LONGEST_JOINER, NOT_INK, Chunks
+from wordclass.splitting.chunks import LINE_BREAKS, LONGEST_JOINER, NOT_INK
 from wordclass.splitting.sentences import MOST_CHARACTERS
 from wordclass.splitting.tokenizer import Tokenizer
+
+if TYPE_CHECKING:
+    from wordclass.splitting.splitter import Edges
 
 PIECE_CHARACTERS = 160_000  # with fewer, threads wait more on each other; more only cost memory
 # What a stream must hold whole, in characters.
@@ -23,7 +27,7 @@ class Piece(NamedTuple):
     layout: str = "text"
     start: int = 0  # where `text` starts in the stream
     resumes: bool = False  # whether words came before it; it then starts with the gap after them
-    spans: Spans | None = None  # where it had to be split, to find an end
+    batch: Batch | None = None  # where it had to be split, to find an end
 
 
 def cut(
@@ -52,7 +56,7 @@ def cut(
         elif part is not None or size > LONGEST_LINE:
             settled, rest = _settled(tokenizer(), piece)
             if settled:
-                yield piece._replace(spans=settled)
+                yield piece._replace(batch=settled)
                 resumes = True
         # Waiting for twice as much keeps the time linear while a sentence keeps growing.
         held, size = [rest], len(rest)
@@ -61,7 +65,7 @@ def cut(
             yield None
     piece = Piece("".join(held), layout, read - size, resumes)
     if piece.text.strip(NOT_INK):
-        yield piece._replace(spans=_split(tokenizer(), piece)[0]) if size > LONGEST_LINE else piece
+        yield piece._replace(batch=_split(tokenizer(), piece)[0]) if size > LONGEST_LINE else piece
 
 
 def _slices(parts: Iterable[str | None]) -> Iterator[str | None]:
@@ -73,41 +77,47 @@ def _slices(parts: Iterable[str | None]) -> Iterator[str | None]:
             yield from (part[at : at + step] for at in range(0, len(part), step))
 
 
-def _split(tokenizer: Tokenizer, piece: Piece) -> tuple[Spans, Chunks]:
-    spans, chunks = tokenizer.split_with_chunks(piece.text, piece.layout, piece.resumes)
+def _split(tokenizer: Tokenizer, piece: Piece) -> tuple[Batch, Edges]:
+    batch, chunks = tokenizer.split_with_chunks(piece.text, piece.layout, piece.resumes)
+    spans = batch.spans
+    assert spans
     if piece.layout == "lines":
         starts, ends = spans.starts[spans.bounds[:-1]], spans.ends[spans.bounds[1:] - 1]
         for start in starts[ends - starts > LONGEST_LINE]:
             raise _long_line(spans.text[start:])
-    for start in chunks.starts[chunks.ends - chunks.starts > LONGEST_WORD]:
+    for start in chunks[0][chunks[1] - chunks[0] > LONGEST_WORD]:
         raise InputError(
             f"the word that starts {spans.text[start : start + 30]!r} has more than "
             f"{LONGEST_WORD:,} characters. Remove it, or put spaces in it"
         )
-    return spans, chunks
+    return batch, chunks
 
 
-def _settled(tokenizer: Tokenizer, piece: Piece) -> tuple[Spans | None, str]:
+def _settled(tokenizer: Tokenizer, piece: Piece) -> tuple[Batch | None, str]:
     """The sentences that no later text can change, and the text after them."""
-    spans, chunks = _split(tokenizer, piece)
+    batch, (starts, ends) = _split(tokenizer, piece)
+    spans = batch.spans
+    assert spans
     gap = piece.text[spans.ends[-1] :] if len(spans.ends) else piece.text
     if len(gap) > MOST_CHARACTERS:  # which ends any sentence but a line
         breaks = re.sub(f"[^{LINE_BREAKS}]+", " ", gap)[:8]  # enough to hold two, if there are
         if not len(spans.ends):
             return None, breaks
         if piece.layout != "lines" or breaks != " ":
-            return spans, breaks
+            return batch, breaks
         if len(gap) > LONGEST_LINE:
             raise _long_line(piece.text[spans.starts[spans.bounds[-2]] :])
     # A sentence is settled once the chunks that its end depends on are surely whole.
-    whole = chunks.ends.searchsorted(len(piece.text) - tokenizer.longest_kept - 2 * LONGEST_JOINER)
-    out_of_sight = whole and chunks.starts.searchsorted(chunks.starts[whole - 1] - MOST_CHARACTERS)
+    whole = ends.searchsorted(len(piece.text) - tokenizer.longest_kept - 2 * LONGEST_JOINER)
+    out_of_sight = whole and starts.searchsorted(starts[whole - 1] - MOST_CHARACTERS)
     sure = max(whole + 1 - tokenizer.lookahead, out_of_sight)
-    count = sure and int(spans.starts[spans.bounds[1:-1]].searchsorted(chunks.ends[sure - 1]))
+    count = sure and int(spans.starts[spans.bounds[1:-1]].searchsorted(ends[sure - 1]))
     if not count:
         return None, piece.text
     words = spans.bounds[count]
-    return spans.part(0, count, 0, spans.starts[words]), piece.text[spans.ends[words - 1] :]
+    settled = Coded(batch.words.table, batch.words.numbers[:words])
+    part = spans.part(0, count, 0, spans.starts[words])
+    return Batch.of_text(settled, part), piece.text[spans.ends[words - 1] :]
 
 
 def _long_line(line: str) -> InputError:

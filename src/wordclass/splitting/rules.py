@@ -4,11 +4,11 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 from unicodedata import normalize
 
 from wordclass.splitting.chunks import LONGEST_CHUNK
 from wordclass.splitting.sentences import Closing
-from wordclass.splitting.shapes import Shape
 
 # In a pattern: Thai, Lao, Myanmar, Khmer, kana and Han, which put no spaces between words.
 UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u30ff\u3400-\u9fff\uff66-\uff9f"
@@ -17,6 +17,16 @@ UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u30ff\u3400-\u9fff\u
 def spellings(word: str) -> set[str]:
     """The word with its accents as given, composed and decomposed."""
     return {word, normalize("NFC", word), normalize("NFD", word)}
+
+
+class Shape(NamedTuple):
+    """What the rules say of a chunk. A place counts back from its end."""
+
+    opening: int  # as sentences.py names them
+    closing: int
+    cuts: tuple[int, ...]  # the places where its second and later tokens start
+    joins: tuple[int, ...]  # those of them that continue a multiword token
+    stop: int  # 1 if its last character is a stop that comes off at a sentence's end, as in "etc."
 
 
 class Continuation(str):
@@ -76,12 +86,12 @@ class Rules(ABC):
         """Where a sentence may end with no space after it."""
         return []
 
-    def word_signs(self) -> dict[int, list[str]]:
-        """The words known to bear each sign of ends/signs.py, for learning sentence ends."""
-        return {}
-
     def keeps_any(self, chunk: str) -> bool:
         return " " in chunk or any(self._kept_words.find(chunk))
+
+    def patterns(self, chunks: list[str]) -> list[bytes | None]:
+        """Chunks with the same pattern have the same shape. None says nothing."""
+        return [None] * len(chunks)
 
     def shapes(self, chunks: list[str]) -> Iterator[Shape]:
         return map(self.shape, chunks)
@@ -99,7 +109,7 @@ class Rules(ABC):
             closing, stop = Closing.ABBREVIATION, 0
         cuts = [len(chunk) - end for end in accumulate(map(len, tokens[:-1]))]
         joins = [at for at, t in zip(cuts, tokens[1:], strict=True) if type(t) is Continuation]
-        return opening, closing, tuple(cuts), tuple(joins), stop
+        return Shape(opening, closing, tuple(cuts), tuple(joins), stop)
 
     def _is_free(self, character: str) -> bool:
         """Whether it is a letter at which a kept string overrules the tokens, as in Japanese."""

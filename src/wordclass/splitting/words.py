@@ -8,18 +8,20 @@ from __future__ import annotations
 import re
 from array import array
 from collections.abc import Collection, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from wordclass.core.batch import Batch
+from wordclass.core.columns import Coded
 from wordclass.core.spans import Spans
-from wordclass.core.strings import Index
-from wordclass.core.vocabulary import Pool
+from wordclass.core.strings import Numbering, Strings
+from wordclass.core.vocabulary import Vocabulary
 from wordclass.splitting.learnt.boundaries import Gaps
 from wordclass.splitting.learnt.letters import Units, folded
 from wordclass.splitting.learnt.linear import MARGIN
-from wordclass.splitting.learnt.multiwords import FACTS, Multiwords, Vocabulary
+from wordclass.splitting.learnt.multiwords import FACTS, Multiwords, WordClasses
 from wordclass.splitting.learnt.stored import section
 
 if TYPE_CHECKING:
@@ -27,10 +29,10 @@ if TYPE_CHECKING:
 
     from wordclass.models.parts import Part
 
-CACHE_BYTES = 20 << 20
-_INNER_SPACES = list(map(ord, " \xa0\u2009\u202f"))
-_WRAP = re.compile(r"[ \t]*+(?:\r\n?|\n)[ \t]*+")
-NO_VOCABULARY = Vocabulary(np.zeros(0, np.uint32), np.zeros(0, np.uint8))
+    Ids = NDArray[np.uint32]  # [tokens]
+
+_INNER_SPACE = re.compile(r"[ \xa0\u2009\u202f]|[ \t]*+(?:\r\n?|\n)[ \t]*+")
+NO_VOCABULARY = WordClasses(np.zeros(0, np.uint32), np.zeros(0, np.uint8))
 
 
 class Row(NamedTuple):
@@ -54,73 +56,52 @@ class Row(NamedTuple):
 
 
 class _TokenCache:
-    """What is known of every token seen, in flat arrays. For one thread at a time."""
+    """What is known of every token seen, in flat arrays."""
 
-    def __init__(self, words: Words) -> None:
-        self._words, self._index = words, Index()
+    def __init__(self, finder: WordFinder, strings: Strings) -> None:
+        self._finder, self.strings, self._numbering = finder, strings, Numbering()
         self._facts = array("I")  # [tokens, FACTS]: zeros until a classifier needs them
         self.kept = bytearray()  # [tokens]: whether the lexicon has it
         self.entries = array("i")  # [tokens]: 0 for a single word; negative if the context decides
-        self.counts = array("q", [1])  # [entries]: of words
-        self.firsts = array("q", [0])  # [entries]: where its words start in the next three
-        # [words of all entries]. A word's ends count from its token's start and from its end.
-        self.skipped, self.left = array("q", [0]), array("q", [0])
-        self.spellings: list[str] = [""]
-        self.respelt = bytearray(1)
+        self.firsts = array("q", [0, 1])  # [entries + 1]: where its words start in `words`
+        # [words of all entries, 4]: its id, whether it is respelt, and how far its ends are from
+        # its token's.
+        self.words = array("q", [0] * 4)
 
-    def size(self) -> int:
-        return self._index.size() + 21 * len(self.entries) + 100 * len(self.spellings)
-
-    def numbers(self, spans: Spans) -> NDArray[np.intp]:
-        numbers, new = self._index.number(spans.codes, spans.starts, spans.ends)
-        if new:
-            known = len(self.entries)
+    def numbers(self, ids: Ids) -> NDArray[np.uint32]:
+        numbers, new_ids, _ = self._numbering.number(ids)
+        if new_ids is not None:
+            known, new = len(self.entries), Coded(self.strings, new_ids).values()
             self._facts.frombytes(bytes(4 * len(FACTS) * len(new)))
             self.entries.frombytes(bytes(4 * len(new)))
-            self.kept.extend(map(self._words.kept.__contains__, new))
-            for at, (words, doubtful) in self._words.splits(new).items():
+            self.kept.extend(map(self._finder.kept.__contains__, new))
+            for at, (words, doubtful) in self._finder.splits(new).items():
                 self.entries[known + at] = self._add(new[at], words) * (-1 if doubtful else 1)
-        return np.frombuffer(numbers, np.int32).astype(np.intp)
+        return np.asarray(numbers)
 
-    def row(self, spans: Spans, numbers: NDArray[np.intp], needed: NDArray[np.intp]) -> Row:
+    def row(self, spans: Spans, ids: Ids, needed: NDArray[np.intp]) -> Row:
         """Only the facts of the tokens at `needed` are sure to be there."""
+        numbers = self.numbers(ids)
         facts = np.frombuffer(self._facts, np.uint32).reshape(-1, len(FACTS))
         if len(lacking := needed[facts[numbers[needed], 0] == 0]):
             new, firsts = np.unique(numbers[lacking], return_index=True)
-            starts, ends = (own[lacking[firsts]].tolist() for own in (spans.starts, spans.ends))
-            tokens = (spans.text[a:b] for a, b in zip(starts, ends, strict=True))
-            facts[new] = list(map(self._words.vocabulary.facts_of, tokens))
+            tokens = Coded(self.strings, ids[lacking[firsts]]).values()
+            facts[new] = list(map(self._finder.vocabulary.facts_of, tokens))
         return Row.of(facts.take(numbers, axis=0), spans.bounds)
 
     def _add(self, token: str, words: Sequence[str]) -> int:
-        self.counts.append(len(words))
-        self.firsts.append(len(self.spellings))
-        self.spellings += words
         joined = "".join(words)
+        ranges = [(0, len(token))] * len(words)
         if are_slices := len(joined) == len(token) and folded(joined) == folded(token):
-            edges = list(accumulate(map(len, words), initial=0))
-            self.skipped.extend(edges[:-1])
-            self.left.extend(len(token) - edge for edge in edges[1:])
-        else:
-            self.skipped.extend([0] * len(words))
-            self.left.extend([0] * len(words))
-        self.respelt.extend([not are_slices] * len(words))
-        return len(self.counts) - 1
+            ranges = list(pairwise(accumulate(map(len, words), initial=0)))
+            words = [token[start:end] for start, end in ranges]
+        for id, (start, end) in zip(self.strings.add([*words]), ranges, strict=True):
+            self.words.extend((id, not are_slices, start, len(token) - end))
+        self.firsts.append(len(self.words) // 4)
+        return len(self.firsts) - 2
 
 
-def _unwrap(spans: Spans, wrapped: dict[int, int]) -> None:
-    """Has the model read a space for the line break in each word with one of these ranges."""
-    places = [] if spans.respelt_places is None else spans.respelt_places.tolist()
-    words = dict(zip(places, spans.respelt_words, strict=True))
-    for place, (start, end) in zip(
-        spans.starts.searchsorted(list(wrapped)).tolist(), wrapped.items(), strict=True
-    ):
-        if spans.ends[place] == end:  # or else it has been divided
-            words.setdefault(place, " ".join(map(str.strip, spans.text[start:end].splitlines())))
-    spans.respell(sorted(words), [words[place] for place in sorted(words)])
-
-
-class Words:
+class WordFinder:
     """Safe to share between threads."""
 
     def __init__(
@@ -132,7 +113,9 @@ class Words:
         self._multiwords = Multiwords(multiwords) if multiwords else None
         self.vocabulary = self._multiwords.vocabulary if self._multiwords else NO_VOCABULARY
         self.kept, self._given = kept, given
-        self._caches = Pool(lambda: _TokenCache(self))
+
+    def _cache(self, strings: Strings) -> _TokenCache:
+        return _TokenCache(self, strings)
 
     def splits(self, tokens: list[str]) -> dict[int, tuple[Sequence[str], bool]]:
         """By place, the words of those that have several, and whether the context must agree."""
@@ -143,61 +126,57 @@ class Words:
             **{at: (words, False) for at, words in given if words},
         }
 
-    def within(self, spans: Spans) -> Spans:
-        cache, wrapped = self._caches.borrow(), dict[int, int]()
+    def within(self, tokens: Batch, vocabulary: Vocabulary) -> Batch:
+        assert tokens.spans
+        cache, spans, ids = vocabulary[self._cache], tokens.spans, np.asarray(tokens.words.numbers)
         if self._joins:
-            spans, wrapped = self._joined(spans, self._joins, cache)
+            spans, ids = _joined(spans, ids, self._joins, cache)
         if self._multiwords or self._given:
-            spans = self._divided(spans, cache)
-        if cache.size() <= CACHE_BYTES:
-            self._caches.give_back(cache)
-        if wrapped:
-            _unwrap(spans, wrapped)
-        return spans
+            spans, ids = self._divided(spans, ids, cache)
+        return Batch.of_text(Coded(vocabulary.strings, ids), spans)
 
-    @staticmethod
-    def _joined(spans: Spans, joins: Gaps, cache: _TokenCache) -> tuple[Spans, dict[int, int]]:
-        """With the start and end of each word in which a line wraps."""
-        numbers = cache.numbers(spans)
-        row = cache.row(spans, numbers, np.arange(len(numbers)))
-        later = (~joins.cuts(row.units()).take(row.places)).nonzero()[0]
-        kept = np.frombuffer(cache.kept, np.bool_)
-        later = later[~kept[numbers[later]] & ~kept[numbers[later - 1]]]
-        lefts, rights = spans.ends[later - 1], spans.starts[later]
-        spaced = (rights == lefts + 1) & np.isin(spans.codes[lefts], _INNER_SPACES)
-        wraps = ~spaced
-        gaps = zip(lefts[wraps].tolist(), rights[wraps].tolist(), strict=True)
-        wraps[~spaced] = [bool(_WRAP.fullmatch(spans.text, *gap)) for gap in gaps]
-        spans = spans.joined(later[spaced | wraps])
-        wrapped = spans.ends.searchsorted(lefts[wraps])
-        starts, ends = spans.starts[wrapped].tolist(), spans.ends[wrapped].tolist()
-        return spans, dict(zip(starts, ends, strict=True))
-
-    def _divided(self, spans: Spans, cache: _TokenCache) -> Spans:
-        numbers = cache.numbers(spans)
-        entries = np.frombuffer(cache.entries, np.intc).take(numbers).astype(np.intp)
+    def _divided(self, spans: Spans, ids: Ids, cache: _TokenCache) -> tuple[Spans, Ids]:
+        numbers = cache.numbers(ids)
+        entries = np.frombuffer(cache.entries, np.intc).take(numbers)
         if self._multiwords and len(doubtful := (entries < 0).nonzero()[0]):
             near = doubtful[:, None] + np.arange(-MARGIN, MARGIN + 1)
-            row = cache.row(spans, numbers, near.ravel().clip(0, len(numbers) - 1))
+            row = cache.row(spans, ids, near.ravel().clip(0, len(ids) - 1))
             agreed = self._multiwords.context.scores(row.facts, row.places[doubtful]) >= 0
-            entries[doubtful] *= -agreed.astype(np.intp)
-        if not entries.any():
-            return spans
-        counts = np.frombuffer(cache.counts, np.int64).take(entries)
-        limits = np.zeros(len(counts) + 1, np.int64)  # [tokens + 1]: each one's first word
-        counts.cumsum(out=limits[1:])
-        owners = np.repeat(np.arange(len(counts)), counts)  # [words]
-        ranks = np.arange(len(owners)) - limits.take(owners)
-        own = np.frombuffer(cache.firsts, np.int64).take(entries).take(owners) + ranks
-        divided = Spans(
-            spans.text,
-            spans.codes,
-            spans.starts.take(owners) + np.frombuffer(cache.skipped, np.int64).take(own),
-            spans.ends.take(owners) - np.frombuffer(cache.left, np.int64).take(own),
-            spans.continues_word.take(owners) | (ranks > 0),
-            limits.take(spans.bounds),
-            spans.opens_paragraph,
+            entries[doubtful] *= -agreed.astype(np.intc)
+        if not len(several := entries.nonzero()[0]):
+            return spans, ids
+        firsts, counts = np.frombuffer(cache.firsts, np.int64), np.ones(len(ids), np.int64)
+        counts[several] = sizes = firsts[entries[several] + 1] - firsts[entries[several]]
+        limits = np.append(0, counts.cumsum())  # [tokens + 1]: each one's first word
+        ids, continues = ids.repeat(counts), spans.continues_word.repeat(counts)
+        starts, ends = spans.starts.repeat(counts), spans.ends.repeat(counts)
+        ranks = np.arange(sizes.sum()) - (sizes.cumsum() - sizes).repeat(sizes)
+        places, own = (
+            one.repeat(sizes) + ranks for one in (limits[several], firsts[entries[several]])
         )
-        if len(places := np.frombuffer(cache.respelt, np.bool_).take(own).nonzero()[0]):
-            divided.respell(places, list(map(cache.spellings.__getitem__, own[places].tolist())))
-        return divided
+        respelt = np.zeros(len(ids), np.bool_)
+        words = np.frombuffer(cache.words, np.int64).reshape(-1, 4)
+        ids[places], respelt[places], skipped, left = words[own].T
+        starts[places] += skipped
+        ends[places] -= left
+        continues[places] |= ranks > 0
+        arrays = starts, ends, continues, limits[spans.bounds], spans.opens_paragraph
+        return Spans(spans.text, *arrays, respelt if respelt.any() else None), ids
+
+
+def _joined(spans: Spans, ids: Ids, joins: Gaps, cache: _TokenCache) -> tuple[Spans, Ids]:
+    row, numbers = cache.row(spans, ids, np.arange(len(ids))), cache.numbers(ids)
+    later = (~joins.cuts(row.units()).take(row.places)).nonzero()[0]
+    kept = np.frombuffer(cache.kept, np.bool_)
+    later = later[~kept[numbers[later]] & ~kept[numbers[later - 1]]]
+    text = spans.text
+    gaps = zip(spans.ends[later - 1].tolist(), spans.starts[later].tolist(), strict=True)
+    later = later[[bool(_INNER_SPACE.fullmatch(text, *gap)) for gap in gaps]]
+    ids, starts = np.delete(ids, later), np.delete(spans.starts, later)
+    continues = np.delete(spans.continues_word, later)
+    ends, joined = np.delete(spans.ends, later - 1), later - np.arange(1, len(later) + 1)
+    joined = joined[np.diff(joined, prepend=-1) > 0]
+    ranges = zip(starts[joined].tolist(), ends[joined].tolist(), strict=True)
+    ids[joined] = cache.strings.add([text[start:end] for start, end in ranges])
+    bounds = spans.bounds - later.searchsorted(spans.bounds)
+    return Spans(text, starts, ends, continues, bounds, spans.opens_paragraph), ids

@@ -11,7 +11,7 @@ from wordclass.core.strings import Buffer
 from wordclass.models import scheme
 from wordclass.models.architecture import ACTIVATIONS
 from wordclass.models.file import Model
-from wordclass.native import _network  # type: ignore[attr-defined]
+from wordclass.native import built
 from wordclass.tagging import encoder
 from wordclass.tagging.decoding import RULED_OUT, Transitions
 from wordclass.tagging.reference import Shape
@@ -59,12 +59,12 @@ class Layer:
     ) -> None:
         """`rectified` says that most inputs will be zero, which changes only the speed."""
         arrays = weights, scales, bias
-        self.packed = _network.pack_layer(engine, *arrays, _code(activation), passes, rectified)
+        self.packed = built.pack_layer(engine, *arrays, _code(activation), passes, rectified)
         self._outputs = len(bias)
 
     def __call__(self, x: Floats) -> Floats:
         y = np.empty((len(x), self._outputs), np.float32)
-        _network.apply_layer(self.packed, np.ascontiguousarray(x), y)
+        built.apply_layer(self.packed, np.ascontiguousarray(x), y)
         return y
 
 
@@ -89,7 +89,7 @@ class Encoder(encoder.Encoder):
 
     def fill(self, words: list[str], rows: Rows, alphabetic: NDArray[np.int32]) -> None:
         if self._parts:
-            _network.encode(*self._parts, scheme.keys_of(words, alphabetic), rows)
+            built.encode(*self._parts, scheme.keys_of(words, alphabetic), rows)
         else:
             super().fill(words, rows, alphabetic)
 
@@ -127,5 +127,5 @@ class Network:
     def tag(
         self, rows: Rows, kinds: NDArray[np.int32], numbers: Buffer, bounds: Buffer
     ) -> tuple[bytes, bytes]:
-        tagged: tuple[bytes, bytes] = _network.tag(*self._parts, rows, kinds, numbers, bounds)
+        tagged: tuple[bytes, bytes] = built.tag(*self._parts, rows, kinds, numbers, bounds)
         return tagged

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wordclass import native
 from wordclass.tagging import reference
 
 if TYPE_CHECKING:
@@ -39,8 +40,6 @@ class Projection:
             x = self._layer(reference.bag(*self._table, keys)) * self._units
             np.rint(x.clip(-self._limit, self._limit), out=rows, casting="unsafe")
             return
-        from wordclass.native import _network  # type: ignore[attr-defined]
-
         count = keys.shape[1]
         parts = ((*self._indexed, count),), 1, (self._packed,), self._units, self._limit, count
-        _network.encode(self._engine, *parts, keys, rows)
+        native.built.encode(self._engine, *parts, keys, rows)

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wordclass.core.strings import Buffer, unwrapped
-from wordclass.core.vocabulary import Pool
+from wordclass.core.strings import Buffer, Strings, unwrapped
+from wordclass.core.vocabulary import BYTES, WORDS_SHARE, RowCache, Vocabulary, aligned_rows
 from wordclass.models.file import Model
 from wordclass.tagging import decoding, reference, sure
-from wordclass.tagging.cache import CACHE_BYTES, WordCache, capacity
 from wordclass.tagging.encoder import Encoder
 from wordclass.tagging.priors import Priors
+from wordclass.tagging.reference import EDGE_ROWS
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -24,13 +24,34 @@ if TYPE_CHECKING:
 _SHORTEST_PIECE = 256  # tokens
 
 
+class WordRows(RowCache):
+    """Word n has the row EDGE_ROWS + n."""
+
+    def __init__(
+        self, encoder: Encoder, priors: Priors, edges: Rows, capacity: int, strings: Strings
+    ) -> None:
+        self._encoder, self._priors, self._edges = encoder, priors, edges
+        super().__init__(strings, capacity)
+
+    def allocate(self, count: int) -> None:
+        self.rows = aligned_rows(EDGE_ROWS + count, self._edges.shape[1], self._edges.dtype)
+        self.rows[:EDGE_ROWS] = self._edges
+        self.kinds = np.zeros(EDGE_ROWS + count, np.int32)  # for each row, its row of priors
+
+    def fill(self, first: int, words: list[str], labels: bytes) -> None:
+        own = slice(EDGE_ROWS + first, EDGE_ROWS + first + len(words))
+        self._encoder.fill(words, self.rows[own], kinds := self.kinds[own])
+        self._priors.mark_listed(words, kinds)
+        self._priors.mark_sure(words, kinds)
+
+
 class Runner:
     def __init__(
         self,
         model: Model,
         engine: str,
         lexicon: Mapping[str, tuple[str, ...]],
-        cache_bytes: int = CACHE_BYTES,
+        cache_bytes: float = BYTES * WORDS_SHARE,
     ) -> None:
         self.model, self.engine = model, engine
         self._priors = Priors(model, lexicon)
@@ -44,11 +65,9 @@ class Runner:
         self._network = self._build_network(engine)
         self._edges = np.empty(model.arrays["edges"].shape, model.row_type)
         self.encoder.store(model.arrays["edges"].copy(), self._edges)
-        # Nothing here refers back to self, so a dropped tagger frees its caches at once.
-        self._fill = partial(_fill, self.encoder, self._priors)
-        self._caches = Pool(partial(WordCache, self._edges, self._fill, cache_bytes))
-        room = capacity(self._edges[0].nbytes, cache_bytes) - 2 * model.layout.reach
-        self._most_tokens = max(room, _SHORTEST_PIECE)
+        capacity = int(cache_bytes) // (self._edges[0].nbytes + 4)
+        self._cache = partial(WordRows, self.encoder, self._priors, self._edges, capacity)
+        self._most_tokens = max(capacity - 2 * model.layout.reach, _SHORTEST_PIECE)
 
     def _layer(self, engine: str, name: str, activation: str | None) -> Any:
         layout = self.model.layout
@@ -89,41 +108,39 @@ class Runner:
             shape, a.activation, bias, first, second, self._priors.scores, self.transitions
         )
 
-    def tag(
-        self, codes: Buffer, starts: Buffer, ends: Buffer, bounds: Buffer
-    ) -> tuple[bytes, bytes]:
-        """Each token's uint16 label and float32 confidence."""
-        if len(starts) <= self._most_tokens:
-            return self._tag_at_once(codes, starts, ends, bounds)
-        labels, confidences = zip(*self._tag_in_pieces(codes, starts, ends, bounds), strict=True)
+    def tag(self, vocabulary: Vocabulary, ids: Buffer, bounds: Buffer) -> tuple[bytes, bytes]:
+        """Each word's uint16 label and float32 confidence."""
+        if len(ids) <= self._most_tokens:
+            return self._tag_at_once(vocabulary, ids, bounds)
+        labels, confidences = zip(*self._tag_in_pieces(vocabulary, ids, bounds), strict=True)
         return b"".join(labels), b"".join(confidences)
 
     def _tag_in_pieces(
-        self, codes: Buffer, starts: Buffer, ends: Buffer, bounds: Buffer
+        self, vocabulary: Vocabulary, ids: Buffer, bounds: Buffer
     ) -> Iterator[tuple[bytes, bytes]]:
         """Pieces that fit the cache. They overlap by as far as a word sees, so no tag changes."""
         edges, first = np.frombuffer(bounds, np.int64), 0
         reach = 0 if self.transitions else self.model.layout.reach
-        while first < len(starts):
-            last = min(first + self._most_tokens, len(starts))
+        while first < len(ids):
+            last = min(first + self._most_tokens, len(ids))
             if self.transitions:  # Viterbi needs whole sentences
                 last = int(edges[edges.searchsorted(last)])
-            low, high = max(first - reach, 0), min(last + reach, len(starts))
+            low, high = max(first - reach, 0), min(last + reach, len(ids))
             inner = edges[edges.searchsorted(low, "right") : edges.searchsorted(high)]
             own = np.concatenate([[low], inner, [high]], dtype=np.int64) - low
-            labels, confidences = self._tag_at_once(codes, starts[low:high], ends[low:high], own)
+            labels, confidences = self._tag_at_once(vocabulary, ids[low:high], own)
             start, end = first - low, last - low
             yield labels[2 * start : 2 * end], confidences[4 * start : 4 * end]
             first = last
 
     def _tag_at_once(
-        self, codes: Buffer, starts: Buffer, ends: Buffer, bounds: Buffer
+        self, vocabulary: Vocabulary, ids: Buffer, bounds: Buffer
     ) -> tuple[bytes, bytes]:
-        cache = self._caches.borrow()
-        numbers = cache.number(codes, starts, ends)
+        cache = vocabulary[self._cache]
+        numbers = cache.rows_of(ids)
+        if len(cache.numbering) > cache.capacity:  # it grew for one long sentence
+            del vocabulary[self._cache]
         tagged: tuple[bytes, bytes] = self._network.tag(cache.rows, cache.kinds, numbers, bounds)
-        if cache.within_cap:
-            self._caches.give_back(cache)
         return tagged
 
     @cached_property
@@ -133,17 +150,16 @@ class Runner:
 
     def rows(self, words: list[str]) -> tuple[Rows, NDArray[np.int32]]:
         """Rows and kinds of one's own, for the two edges and each of `words`. None is sure."""
-        rows = np.empty(
-            (reference.EDGE_ROWS + len(words), self.model.layout.row_size), self.model.row_type
-        )
+        rows = np.empty((EDGE_ROWS + len(words), self.model.layout.row_size), self.model.row_type)
         kinds = np.zeros(len(rows), np.int32)
-        rows[: reference.EDGE_ROWS] = self._edges
-        self._fill(words, rows[reference.EDGE_ROWS :], kinds[reference.EDGE_ROWS :], False)
+        rows[:EDGE_ROWS] = self._edges
+        self.encoder.fill(words := unwrapped(words), rows[EDGE_ROWS:], kinds[EDGE_ROWS:])
+        self._priors.mark_listed(words, kinds[EDGE_ROWS:])
         return rows, kinds
 
     def scores(self, rows: Rows, kinds: NDArray[np.int32]) -> NDArray[np.float32]:
         """Scores [words, labels] for the sentence whose `rows` these are."""
-        count = len(rows) - reference.EDGE_ROWS
+        count = len(rows) - EDGE_ROWS
         return self._reference.scores(
             rows, kinds, np.arange(count, dtype=np.int32), np.array([0, count], np.int64)
         )
@@ -170,18 +186,3 @@ def _part(engine: str, name: str, in_numpy: Any) -> Any:
     from wordclass.tagging import compiled
 
     return partial(getattr(compiled, name), engine)
-
-
-def _fill(
-    encoder: Encoder,
-    priors: Priors,
-    words: list[str],
-    rows: Rows,
-    kinds: NDArray[np.int32],
-    skip_sure: bool = True,
-) -> None:
-    words = unwrapped(words)
-    encoder.fill(words, rows, kinds)
-    priors.mark_listed(words, kinds)
-    if skip_sure:
-        priors.mark_sure(words, kinds)

@@ -15,8 +15,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from wordclass.core.batch import Batch
-from wordclass.core.columns import COLUMNS
+from wordclass.core.batch import Batch, bounds_of
+from wordclass.core.columns import COLUMNS, Coded
 from wordclass.core.strings import as_array
 from wordclass.core.views import Sentence
 from wordclass.models.file import Model
@@ -135,14 +135,13 @@ def remembering(
     """
     words = [word for sentence in sentences for word in sentence.words]
     bounds = np.cumsum([0, *map(len, sentences)])
-    predictor, batch = ModelPredictor(model, Lexicon()), Batch(bounds.tolist(), None, words)
-    predictor.label(batch)
+    predictor = ModelPredictor(model, Lexicon())
+    predictor.label(batch := Batch(bounds_of(map(len, sentences)), Coded.of(words)))
     given: list[Any] = as_array(batch.labels).tolist()
     if column == LABEL:
         gold = _right_labels(predictor, sentences, given)
     else:
-        table, numbers = predictor.column(column, batch)
-        given = [table[number] for number in as_array(numbers)]
+        given = predictor.column(column, batch).values()
         gold = [own for s in sentences for own in getattr(s, COLUMNS[column]) or [None] * len(s)]
     keys, labels = word_keys(words), None if column == LABEL else batch.labels
     contexts = np.stack([*context_keys(keys, bounds, np.arange(len(words)), labels)], 1).tolist()

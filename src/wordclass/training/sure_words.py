@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclass.core.batch import Batch
+from wordclass.core.batch import Batch, bounds_of
 from wordclass.core.threads import batches
 from wordclass.core.views import Sentence
 from wordclass.models.file import Model
@@ -35,7 +35,7 @@ def _tagged(
     """Each word's number, label and confidence, a batch at a time."""
     predictor, count = ModelPredictor(model, Lexicon()), 0
     for some in batches(sentences, BATCH_WORDS):
-        batch = Batch(np.cumsum([0, *map(len, some)]).tolist(), None, [*chain(*some)])
+        batch = Batch(bounds_of(map(len, some)), predictor.vocabularies.coded([*chain(*some)]))
         predictor.label(batch)
         labels, confidences = np.frombuffer(batch.labels, np.uint16), batch.confidences
         yield forms.number(some), labels, np.frombuffer(confidences, np.float32)

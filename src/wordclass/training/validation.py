@@ -109,9 +109,11 @@ def _possible(batch: Minibatch) -> Tensor:
 
 def _best_factor(loss: Callable[[float], Tensor]) -> float:
     """The loss is convex, so it is least where it first stops falling."""
-    at = bisect_left(
-        range(len(_FACTORS) - 1), True, key=lambda at: loss(_FACTORS[at]) <= loss(_FACTORS[at + 1])
-    )
+
+    def rises(at: int) -> bool:
+        return bool(loss(_FACTORS[at]) <= loss(_FACTORS[at + 1]))
+
+    at = bisect_left(range(len(_FACTORS) - 1), True, key=rises)
     return float(_FACTORS[at])
 
 

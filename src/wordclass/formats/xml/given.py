@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from wordclass.core.batch import Batch
+from wordclass.core.columns import Coded
 from wordclass.core.spans import Spans
 from wordclass.formats.spelling import unescaped
 from wordclass.formats.xml.stretches import Inline, Stretch
@@ -49,9 +51,9 @@ def units_of(spans: Spans) -> NDArray[np.int64]:
     A word is one, unless its token has words that are no slices. Then the token is.
     """
     opens = np.ones(len(spans.starts) + 1, np.bool_)
-    if spans.respelt_places is not None:
+    if spans.respelt is not None:
         tokens = np.cumsum(~spans.continues_word)
-        opens[:-1] = ~(spans.continues_word & np.isin(tokens, tokens[spans.respelt_places]))
+        opens[:-1] = ~(spans.continues_word & np.isin(tokens, tokens[spans.respelt]))
     return opens.nonzero()[0]
 
 
@@ -91,7 +93,7 @@ def _marked(stretch: Stretch) -> tuple[list[_Unit], list[_Unit]]:
     return words, sentences
 
 
-def _merged(spans: Spans, given: list[_Unit]) -> list[_Word]:
+def _merged(spans: Spans, split: list[str], given: list[_Unit]) -> list[_Word]:
     """The file's words, and what is left of the splitter's."""
     taken = bytearray(len(spans.text))
     words: list[_Word] = []
@@ -110,7 +112,7 @@ def _merged(spans: Spans, given: list[_Unit]) -> list[_Word]:
         if taken.find(0, first, last) < 0:
             continue
         if taken.find(1, first, last) < 0:
-            for place, spelling in enumerate(spans.words(word, beyond), word):
+            for place, spelling in enumerate(split[word:beyond], word):
                 is_slice = beyond - word == 1 and spelling == spans.text[first:last]
                 words.append(
                     _Word(first, last, continues[place], None if is_slice else spelling, [])
@@ -124,11 +126,13 @@ def _merged(spans: Spans, given: list[_Unit]) -> list[_Word]:
     return sorted(words, key=lambda word: word.first)
 
 
-def overruled(spans: Spans, stretch: Stretch) -> tuple[Spans, Given | None]:
+def overruled(batch: Batch, stretch: Stretch) -> tuple[Batch, Given | None]:
+    spans = batch.spans
+    assert spans
     given_words, given_sentences = _marked(stretch)
     if not len(spans.starts) or not (given_words or given_sentences):
-        return spans, None
-    words = _merged(spans, given_words)
+        return batch, None
+    words = _merged(spans, batch.words.values(), given_words)
     starts, ends = np.array([word[:2] for word in words], np.int64).T.copy()
     openings = starts.searchsorted(spans.starts[spans.bounds[:-1]])  # [the splitter's sentences]
     opens, in_paragraphs, is_given = np.zeros((3, len(words) + 1), np.bool_)
@@ -141,10 +145,8 @@ def overruled(spans: Spans, stretch: Stretch) -> tuple[Spans, Given | None]:
     bounds = opens.nonzero()[0]
     continues = np.array([word.continues for word in words]) & ~opens[:-1]
     continues[1:] &= ends[:-1] >= starts[1:]
-    own = Spans(
-        spans.text, spans.codes, starts, ends, continues, bounds, in_paragraphs[bounds[:-1]]
-    )
-    respelt = {place: word.spelling for place, word in enumerate(words) if word.spelling}
-    own.respell(list(respelt), list(respelt.values()))
+    respelt = np.array([word.spelling is not None for word in words])
+    own = Spans(spans.text, starts, ends, continues, bounds, in_paragraphs[bounds[:-1]], respelt)
+    spelt = Coded.of([word.spelling or spans.text[word.first : word.last] for word in words])
     elements = {place: word.elements for place, word in enumerate(words) if word.elements}
-    return own, Given(elements, is_given[bounds[:-1]])
+    return Batch.of_text(spelt, own), Given(elements, is_given[bounds[:-1]])

@@ -26,8 +26,7 @@ def _punctuation(passage: Marked) -> NDArray[np.bool_]:
     if upos := batch.column("upos"):
         by_tag = np.array([tag == "PUNCT" for tag in upos.table], np.bool_)
         return by_tag.take(as_array(upos.numbers))
-    assert batch.spans
-    return np.array(list(map(is_punctuation, batch.spans.words(0, batch.bounds[-1]))))
+    return np.array(list(map(is_punctuation, batch.words.values())))
 
 
 def _with_attributes(tag: str, new: dict[str, str], replaced: set[str]) -> str:
@@ -71,13 +70,13 @@ def tagged_markup(passage: Marked, columns: dict[str, Coded]) -> str:
     after_names = sum(spelt.values(), np.full(len(kinds), "", object))  # [words]
 
     units = units_of(spans)
-    if spans.respelt_places is not None:
+    if spans.respelt is not None:
         # A token holds an empty element for each word that it stands for, as in ParlaMint.
-        for unit in np.unique(units.searchsorted(spans.respelt_places, "right") - 1).tolist():
+        for unit in np.unique(units.searchsorted(spans.respelt.nonzero()[0], "right") - 1).tolist():
             first, beyond = units[unit : unit + 2].tolist()
             inner = [
                 f"{openings[place]}{attribute('norm', word)}{after_names[place]}/>"
-                for place, word in enumerate(spans.words(first, beyond), first)
+                for place, word in enumerate(passage.batch.values("word")[first:beyond], first)
             ]
             openings[first], after_names[first] = f"<{prefix}w", ""
             closings[first] = "".join(inner) + f"</{prefix}w>"

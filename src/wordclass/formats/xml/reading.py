@@ -8,7 +8,6 @@ from functools import partial
 from itertools import islice
 from operator import attrgetter
 
-from wordclass.core.batch import Batch
 from wordclass.core.storage import hand_down, set_document
 from wordclass.core.views import Sentence
 from wordclass.formats.items import Item, Passage
@@ -78,10 +77,12 @@ class Annotated:
 def _tagged(
     pipeline: Pipeline, stretch: Stretch, source: Input, options: Reading, origin: str | None
 ) -> list[Item]:
-    spans = pipeline.tokenizer().split(stretch.text, "paragraphs", stretch.resumes)
-    spans, given = overruled(spans, stretch)
-    has_words = len(spans.starts) > 0
-    batch = pipeline.passage(Piece(stretch.text, spans=spans)) if has_words else Batch([0])
+    batch = pipeline.tokenizer().split(stretch.text, "paragraphs", stretch.resumes)
+    batch, given = overruled(batch, stretch)
+    if has_words := batch.bounds[-1] > 0:
+        pipeline.passage(Piece(stretch.text, batch=batch))
+    else:
+        batch.spans = None
     document = stretch.document or source.document
     words = islice(given.words.values(), 200) if given else ()
     is_upos = are_universal(own[0].element.attributes().get("pos") for own in words)

@@ -1,7 +1,7 @@
 """Walks the gaps between chunks, and gathers what is known around each that may end a sentence.
 
-This is the definition of native/_ends.c, and what runs where that was not built. Nothing looks
-back past the start of its sentence, which is what lets a stream resume there.
+This is the definition of native/ends.c. Nothing looks back past the start of its sentence, which
+is what lets a stream resume there.
 """
 
 from __future__ import annotations
@@ -14,12 +14,24 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from wordclass import native
 from wordclass.splitting import sentences
 from wordclass.splitting.ends import signs as s
-from wordclass.splitting.ends.verdicts import ENDS, LONE, MODEST, PLACES, SHORT
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+    from wordclass.splitting.chunks import Chunks
+    from wordclass.splitting.rules import Shape
+
+JOINS, ENDS, ABBREVIATES = range(3)  # the last joins too, and the stop stays on its word
+
+# The sentence's first chunk, three on each side of the gap, and then three stretches: the sentence
+# so far but for its first chunk, the chunks up to the next stop, and those that start later lines.
+_CHUNKS = ("first", "earlier", "before", "last", "next", "second", "third")
+PLACES = (*_CHUNKS, "sentence", "ahead", "lines")
+# Signs of "sentence" alone, in bits that no chunk uses: it has one chunk, under 8, or under 24.
+LONE, SHORT, MODEST = (1 << bit for bit in range(29, 32))
 
 LOOKAHEAD = 40  # chunks that a gap can see after it, to find the next item of a list
 _CLAUSE = 12  # of them, those that are searched for a verb, a stop and the paragraph's end
@@ -40,7 +52,7 @@ def slot(place: str, trait: str) -> int:
     return PLACES.index(place) * len(TRAITS) + names.index(trait)
 
 
-class Words(NamedTuple):
+class Habits(NamedTuple):
     """Row 0 stands for any word that is not here."""
 
     keys: NDArray[np.uint32]  # [words], sorted
@@ -52,13 +64,14 @@ class Outlines(dict[bytes, int]):
     """Numbers outlines, and works out each one's traits when it is first seen."""
 
     def __init__(self) -> None:
-        self.traits = array("I")  # [outlines, 4]
+        self.traits = array("I", [0] * 4)  # [outlines + 1, 4]: row 0 says nothing
 
     def __missing__(self, outline: bytes) -> int:
         self.traits.extend(s.outline_traits(outline))
-        return self.setdefault(outline, len(self))
+        return self.setdefault(outline, len(self) + 1)
 
 
+@native.twin
 def read_chunks(
     chunks: list[str], keys: NDArray[np.uint32], outlines: Outlines, fold: object
 ) -> bytes:
@@ -74,33 +87,34 @@ def read_chunks(
     return records.tobytes()
 
 
-class Passage(NamedTuple):
-    """A text's chunks, with what the cache holds of them."""
+class Reading(NamedTuple):
+    """A text's chunks, with what is known of each."""
 
-    codes: NDArray[np.uint32]  # [characters]
-    starts: NDArray[np.int64]  # [chunks]
-    line_breaks: NDArray[np.int64]  # [chunks + 1]
+    text: str
+    chunks: Chunks
     certain: NDArray[np.bool_]  # [chunks + 1]: a sentence starts here, whatever the words are
-    openings: NDArray[np.uint8]  # [chunks]
-    closings: NDArray[np.uint8]  # [chunks]
-    numbers: NDArray[np.int32]  # [chunks]: rows of `records`
-    records: bytearray  # as `read_chunks` gives them
-    outline_traits: array[int]
+    shapes: list[Shape]  # [chunks]
+    records: NDArray[np.uint32]  # [chunks, 3], as `read_chunks` gives them
+    outlines: Outlines
+
+    def edges(self) -> NDArray[np.int64]:
+        """[2, chunks]: how each opens, and how it closes."""
+        return np.array([[shape[side] for shape in self.shapes] for side in (0, 1)], np.int64)
 
 
-def _traits(passage: Passage, words: Words) -> NDArray[np.int64]:
+def _traits(reading: Reading, words: Habits) -> NDArray[np.int64]:
     """[chunks + 1, TRAITS]; the last row is blank, for a place that is out of sight."""
-    records = np.frombuffer(passage.records, np.uint32).reshape(-1, 3)[passage.numbers]
-    rows, outlines, endings = records.astype(np.int64).T
+    rows, outlines, endings = reading.records.astype(np.int64).T
     table = np.zeros((len(rows) + 1, len(TRAITS)), np.int64)
     own, lengths = table[:-1], endings & 15
-    own[:, :4] = np.frombuffer(passage.outline_traits, np.uint32).reshape(-1, 4)[outlines]
-    own[:, 4:9] = np.stack([rows, endings >> 4, lengths, passage.openings, passage.closings], 1)
+    own[:, :4] = np.array(reading.outlines.traits).reshape(-1, 4)[outlines]
+    own[:, 4:9] = np.stack([rows, endings >> 4, lengths, *reading.edges()], 1)
     own[:, 9:] = words.habits[rows]
     own[:, 0] |= words.signs[rows].astype(np.int64) << s.WORD_SIGNS | (lengths <= 5) * s.BRIEF
     own[:, 0] |= 1 << s.OPENINGS + own[:, 7] | 1 << s.CLOSINGS + own[:, 8]
-    starts_line = passage.line_breaks[:-1] > 0
-    indented = starts_line & np.isin(passage.codes[passage.starts - 1], (ord(" "), ord("\t")))
+    starts_line = reading.chunks.line_breaks[:-1] > 0
+    before = (reading.text[start - 1] for start in reading.chunks.starts.tolist())
+    indented = starts_line & np.fromiter(map(" \t".__contains__, before), np.bool_)
     own[:, 0] |= starts_line * s.STARTS_LINE | indented * s.INDENTED
     return table
 
@@ -116,19 +130,19 @@ def _ahead(signs: list[int], room: int) -> tuple[int, int, int, int]:
 
 
 def walk(
-    passage: Passage, words: Words, judge: Callable[[int, NDArray[np.int64]], int]
+    reading: Reading, words: Habits, judge: Callable[[int, NDArray[np.int64]], int]
 ) -> NDArray[np.uint8]:
     """The outcome [chunks + 1] before each chunk. `judge` gets a doubtful one's context [SLOTS]."""
-    table = _traits(passage, words)
-    signs, starts, count = table[:, 0].tolist(), passage.starts.tolist(), len(passage.starts)
-    outcomes = passage.certain.astype(np.uint8)
-    bounds = passage.certain.nonzero()[0]
+    table = _traits(reading, words)
+    signs, starts, count = table[:, 0].tolist(), reading.chunks.starts.tolist(), len(table) - 1
+    outcomes = reading.certain.astype(np.uint8)
+    bounds = reading.certain.nonzero()[0]
     horizons = np.minimum(
         bounds[bounds.searchsorted(np.arange(count), "right")],
-        passage.starts.searchsorted(passage.starts + sentences.MOST_CHARACTERS),
+        reading.chunks.starts.searchsorted(reading.chunks.starts + sentences.MOST_CHARACTERS),
     ).tolist()
     first = behind = verbs = unclosed = 0
-    for gap, certain in enumerate(passage.certain[:-1].tolist()):
+    for gap, certain in enumerate(reading.certain[:-1].tolist()):
         size, own = gap - first, signs[gap]
         far = starts[gap] - starts[first] >= sentences.MOST_CHARACTERS
         if ends := certain or far or size >= sentences.MOST_CHUNKS:

@@ -1,49 +1,45 @@
-"""Learnt sentence ends: firm verdicts, then a linear classifier over hashed features."""
+"""Where sentences end: by firm verdicts, and then a linear classifier over hashed features."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wordclass import native
 from wordclass.models.parts import Part, damaged
-from wordclass.splitting import sentences
-from wordclass.splitting.ends import contexts
-from wordclass.splitting.ends.contexts import HABITS, SLOTS, Passage, Words, slot
-from wordclass.splitting.ends.run_ons import cut_run_ons
-from wordclass.splitting.ends.signs import fold
-from wordclass.splitting.ends.verdicts import ABBREVIATES, ENDS, JOINS, VERDICTS
+from wordclass.splitting.ends import contexts, signs
+from wordclass.splitting.ends.contexts import ENDS, HABITS, JOINS, SLOTS, Habits, Outlines, slot
+from wordclass.splitting.ends.run_ons import run_ons
+from wordclass.splitting.sentences import ENDS_BEFORE, Closing
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from wordclass.splitting.chunks import Chunks
     from wordclass.splitting.rules import Rules
 
 TERMS = 4  # the most slots that one feature joins
-_ends = native.extension("_ends")
+MOST_VERDICTS = 128
+Clause = tuple[int, int, bool]  # a slot, some signs, and whether one of them is wanted or none
 
 
 class Verdicts(NamedTuple):
-    """Each clause needs some of its signs at its slot, or none of them."""
+    """The first whose clauses all hold decides."""
 
-    clauses: NDArray[np.int64]  # [clauses, 3]: the slot, the signs, and whether they are wanted
+    clauses: NDArray[np.int64]  # [clauses, 3]
     limits: NDArray[np.int64]  # [verdicts + 1]: verdict i has clauses limits[i]:limits[i + 1]
     outcomes: NDArray[np.uint8]  # [verdicts]
 
     @classmethod
-    def without(cls, dropped: Collection[str]) -> Verdicts:
-        kept = [verdict for verdict in VERDICTS if verdict.name not in dropped]
-        clauses, limits = [], [0]
-        for verdict in kept:
-            for place, needs in verdict.needs.items():
-                for signs in needs if isinstance(needs, tuple) else (needs,):
-                    clauses.append((slot(place, "signs"), max(signs, ~signs), signs > 0))
-            limits.append(len(clauses))
-        outcomes = np.array([verdict.outcome for verdict in kept], np.uint8)
-        return cls(np.array(clauses, np.int64).reshape(-1, 3), np.array(limits, np.int64), outcomes)
+    def of(cls, verdicts: Sequence[tuple[int, Sequence[Clause]]]) -> Verdicts:
+        """From each one's outcome and clauses."""
+        return cls(
+            np.array([clause for _, own in verdicts for clause in own], np.int64).reshape(-1, 3),
+            np.cumsum([0, *(len(own) for _, own in verdicts)], dtype=np.int64),
+            np.array([outcome for outcome, _ in verdicts], np.uint8),
+        )
 
     def fitting(self, contexts: NDArray[np.int64]) -> NDArray[np.bool_]:
         """[..., verdicts], for contexts [..., SLOTS]."""
@@ -66,82 +62,94 @@ class Classifier(NamedTuple):
         return keys >> np.uint32(33 - len(self.weights).bit_length())
 
 
+def _verdicts_in(part: Part) -> Verdicts:
+    if "clauses" not in part.arrays:  # formats 1 and 2 had one list, and named those left out
+        if not isinstance(dropped := part.description.get("dropped"), list):
+            raise damaged("its sentence ends have no verdicts")
+        frozen = json.loads(Path(__file__).with_name("format-2-verdicts.json").read_bytes())
+        return Verdicts.of([(outcome, own) for name, outcome, own in frozen if name not in dropped])
+    clauses, limits, outcomes = verdicts = Verdicts(
+        part.array("clauses", np.int64, None, 3),
+        part.array("limits", np.int64, None),
+        part.array("outcomes", np.uint8, None),
+    )
+    if not (
+        1 < len(limits) == len(outcomes) + 1 <= MOST_VERDICTS + 1
+        and (limits[0], limits[-1]) == (0, len(clauses))
+        and (limits[:-1] < limits[1:]).all()
+        and set(clauses[:, 0].tolist()) <= {slot(place, "signs") for place in contexts.PLACES}
+        and outcomes.max() <= contexts.ABBREVIATES
+    ):
+        raise damaged("the verdicts of its sentence ends do not agree")
+    return verdicts
+
+
 class SentenceEnds:
     """A model's sentence ends. Safe to share between threads."""
 
-    lookahead = contexts.LOOKAHEAD + 1  # the last may yet turn out to be no run-on
+    lookahead = contexts.LOOKAHEAD + 1  # chunks that settle a gap; the last may yet be a run-on
 
     def __init__(self, part: Part) -> None:
-        self.words = words = Words(
+        self.habits = words = Habits(
             part.array("keys", np.uint32, None),
             part.array("signs", np.uint16, None),
             part.array("habits", np.uint8, None, len(HABITS)),
         )
-        self._classifier = slots, factors, weights = Classifier(
+        self.classifier = slots, factors, weights = Classifier(
             part.array("slots", np.uint8, None, TERMS),
             part.array("factors", np.uint32, None, TERMS + 1),
             part.array("weights", np.int8, None),
         )
-        dropped = part.description.get("dropped")
         if not (
             len(words.keys) == len(words.signs) == len(words.habits) > 0
             and 0 < len(slots) == len(factors) < 1000
             and slots.max() < SLOTS
             and len(weights).bit_count() == 1 < len(weights)
-            and isinstance(dropped, list)
         ):
             raise damaged("the arrays of its sentence ends do not agree")
-        self._verdicts = Verdicts.without(dropped)
+        self.verdicts = _verdicts_in(part)
 
-    def readings(self) -> Readings:
-        return Readings(self.words.keys)
+    def records(self, chunks: list[str], outlines: Outlines) -> bytes:
+        return contexts.read_chunks(chunks, self.habits.keys, outlines, signs.fold)
 
-    def cut_run_ons(
-        self, text: str, codes: NDArray[np.uint32], chunks: Chunks, rules: Rules
-    ) -> Chunks:
-        return cut_run_ons(text, codes, chunks, self.words, rules)
+    def run_ons(self, chunks: list[str], rules: Rules) -> dict[int, int]:
+        return run_ons(chunks, self.habits, rules)
 
-    def find(self, passage: Passage) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """Each sentence's first chunk, then the chunks' count; and those after abbreviations."""
-        outcomes = self._outcomes(passage)
-        return (outcomes == ENDS).nonzero()[0], (outcomes == ABBREVIATES).nonzero()[0]
-
-    def _outcomes(self, passage: Passage) -> NDArray[np.uint8]:
-        if not _ends:
-            return contexts.walk(passage, self.words, self._judge)
-        limits = sentences.MOST_CHUNKS, sentences.MOST_CHARACTERS
-        found = _ends.walk(*passage, *self.words[1:], *self._verdicts, *self._classifier, *limits)
-        return np.frombuffer(found, np.uint8)
-
-    def _judge(self, gap: int, context: NDArray[np.int64]) -> int:
-        fitting = self._verdicts.fitting(context)
+    def judge(self, gap: int, context: NDArray[np.int64]) -> int:
+        fitting = self.verdicts.fitting(context)
         if fitting.any():
-            return int(self._verdicts.outcomes[fitting.argmax()])
-        score = self._classifier.weights[self._classifier.places(context)].sum()
+            return int(self.verdicts.outcomes[fitting.argmax()])
+        score = self.classifier.weights[self.classifier.places(context)].sum()
         return ENDS if score > 0 else JOINS
 
 
-class Readings:
-    """What `read_chunks` says of every chunk seen, by its number. For one thread at a time."""
+def _has(place: str, first_bit: int, members: Iterable[int]) -> Clause:
+    return slot(place, "signs"), sum(1 << first_bit + member for member in members), True
 
-    def __init__(self, keys: NDArray[np.uint32]) -> None:
-        self._keys = keys
-        self.records = bytearray()
-        self.outlines = contexts.Outlines()
 
-    def size(self) -> int:
-        return len(self.records) + 150 * len(self.outlines)
+class EndsByRule(SentenceEnds):
+    """For a model that has learnt none: only how one chunk closes and the next opens counts."""
 
-    def add(self, chunks: list[str]) -> None:
-        self.records += (_ends or contexts).read_chunks(chunks, self._keys, self.outlines, fold)
+    lookahead = 1
 
-    def passage(
-        self,
-        codes: NDArray[np.uint32],
-        chunks: Chunks,
-        certain: NDArray[np.bool_],
-        numbers: NDArray[np.int32],
-        edges: tuple[NDArray[np.uint8], NDArray[np.uint8]],
-    ) -> Passage:
-        known = self.records, self.outlines.traits
-        return Passage(codes, chunks.starts, chunks.line_breaks, certain, *edges, numbers, *known)
+    def __init__(self) -> None:
+        none = np.zeros((1, len(HABITS)), np.uint8)
+        self.habits = Habits(np.zeros(1, np.uint32), np.zeros(1, np.uint16), none)
+        self.classifier = Classifier(
+            np.zeros((0, TERMS), np.uint8),
+            np.zeros((0, TERMS + 1), np.uint32),
+            np.zeros(2, np.int8),
+        )
+        # A list item's number or letter is no sentence on its own.
+        item = _has("last", signs.CLOSINGS, [Closing.ITEM, Closing.ABBREVIATION])
+        verdicts = [(JOINS, [item, (slot("sentence", "signs"), contexts.LONE, True)])]
+        for closing, openings in ENDS_BEFORE.items():
+            last = _has("last", signs.CLOSINGS, [closing])
+            verdicts.append((ENDS, [last, _has("next", signs.OPENINGS, openings)]))
+        self.verdicts = Verdicts.of(verdicts)
+
+    def records(self, chunks: list[str], outlines: Outlines) -> bytes:
+        return bytes(12 * len(chunks))
+
+    def run_ons(self, chunks: list[str], rules: Rules) -> dict[int, int]:
+        return {}

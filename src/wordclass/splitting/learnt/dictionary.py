@@ -28,6 +28,7 @@ def hashes_by_length(keys: NDArray[np.uint32]) -> Iterator[NDArray[np.uint32]]:
         yield hashes
 
 
+@native.twin
 def match_words(keys: Buffer, bits: Buffer) -> bytes:
     """uint8 [3, units], with a bit for each length of word that begins with the unit, that ends
     with it, and that has both it and the one before. The twin of native/_gaps.c.
@@ -44,10 +45,6 @@ def match_words(keys: Buffer, bits: Buffer) -> bytes:
         for later in range(1, last + 1):
             inside[firsts + later] |= mark
     return found.tobytes()
-
-
-if not TYPE_CHECKING and (_gaps := native.extension("_gaps")):
-    match_words = _gaps.match_words
 
 
 class Dictionary:

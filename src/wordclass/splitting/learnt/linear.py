@@ -48,6 +48,7 @@ def _slots(
     return slots
 
 
+@native.twin
 def sum_weights(
     facts: Buffer, places: Buffer, steps: Buffer, factors: Buffer, weights: Buffer
 ) -> bytes:
@@ -55,10 +56,6 @@ def sum_weights(
     blocks = (places[at : at + _BLOCK] for at in range(0, len(places), _BLOCK))
     slots = (_slots(facts, block, steps, factors, len(weights)) for block in blocks)
     return b"".join(weights.take(own).sum(1, np.int32).tobytes() for own in slots)
-
-
-if not TYPE_CHECKING and (_gaps := native.extension("_gaps")):
-    sum_weights = _gaps.sum_weights
 
 
 class Templates:

@@ -23,7 +23,7 @@ FACTS = ("key", "kind", "ending", "class")
 _ZEROS = str.maketrans("123456789", "0" * 9)
 
 
-class Vocabulary:
+class WordClasses:
     """The class of each word of the corpus, by its key."""
 
     def __init__(self, keys: NDArray[np.uint32], classes: NDArray[np.uint8]) -> None:
@@ -44,7 +44,7 @@ class Vocabulary:
 class Guesser:
     """Splits the tokens that are not in the table."""
 
-    def __init__(self, part: Part, vocabulary: Vocabulary) -> None:
+    def __init__(self, part: Part, vocabulary: WordClasses) -> None:
         after, before = section(part, "after"), section(part, "before")
         self._after = after and Clitics(after, vocabulary.class_of)
         self._before = before and Clitics(before, lambda word: vocabulary.class_of(word[::-1]))
@@ -59,9 +59,9 @@ class Guesser:
         return found
 
 
-def vocabulary_in(part: Part) -> Vocabulary:
+def vocabulary_in(part: Part) -> WordClasses:
     keys = part.array("keys", np.uint32, None)
-    return Vocabulary(keys, part.array("classes", np.uint8, len(keys)))
+    return WordClasses(keys, part.array("classes", np.uint8, len(keys)))
 
 
 def _cased_like(token: str, words: list[str]) -> list[str]:

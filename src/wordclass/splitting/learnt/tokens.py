@@ -14,14 +14,13 @@ from wordclass.splitting.learnt.boundaries import Gaps
 from wordclass.splitting.learnt.letters import KINDS, Kind, Letters
 from wordclass.splitting.learnt.linear import MARGIN
 from wordclass.splitting.learnt.stored import require
-from wordclass.splitting.rules import UNSPACED
+from wordclass.splitting.rules import UNSPACED, Shape
 from wordclass.splitting.sentences import Closing, Opening
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from wordclass.models.parts import Part
-    from wordclass.splitting.shapes import Shape
 
 _W = rf"[\w--[{UNSPACED}]]"
 _IN_URL = rf"""[^\s.,;:!?'*<>"()\[\]«»\u2010-\u3004{UNSPACED}\uff00-\U0010ffff]"""
@@ -120,7 +119,7 @@ class Learnt(Generic):
         for at in range(0, len(chunk), _AT_ONCE):
             (own,) = self._cuts_in(Letters([chunk[at : at + _AT_ONCE]]))
             cuts += [place + max(0, len(chunk) - at - _AT_ONCE) for place in own]
-        return opening_of(chunk), Closing.NONE, tuple(cuts), (), 0
+        return Shape(opening_of(chunk), Closing.NONE, tuple(cuts), (), 0)
 
     def _shapes(self, chunks: list[str]) -> Iterator[Shape]:
         letters = Letters(chunks)
@@ -132,7 +131,8 @@ class Learnt(Generic):
         for at in _MAY_CLOSE.take(kinds[letters.limits[1:] - 1]).nonzero()[0].tolist():
             last_token = cuts[at][-1] if cuts[at] else len(chunks[at])
             closings[at], stops[at] = self._closing(chunks[at], last_token)
-        shapes = zip(openings.tolist(), closings, cuts, repeat(()), stops)
+        fields = zip(openings.tolist(), closings, cuts, repeat(()), stops)
+        shapes = map(tuple.__new__, repeat(Shape), fields)  # without a call's cost
         if not self.kept:
             return shapes
         both = zip(chunks, shapes, strict=True)

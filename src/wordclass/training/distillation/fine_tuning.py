@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -51,10 +52,10 @@ def fine_tune(
     """Trains on each corpus of `epochs` in turn. A finished checkpoint is only loaded."""
     device, chance = teacher.classifier.weight.device, random.Random(seed)
     plans = [_plan(teacher, sentences, labels, chance) for sentences in epochs]
-    encoder = {"params": [p for p in teacher.encoder.parameters() if p.requires_grad]}
+    tuned = [own for own in teacher.encoder.parameters() if own.requires_grad]
     pace = _CLASSIFIER_LEARNING_RATE / _LEARNING_RATE
-    classifier = {"params": list(teacher.classifier.parameters()), "pace": pace}
-    optimizer = torch.optim.AdamW([encoder, classifier], betas=(0.9, 0.98), fused=True)
+    classifier: dict[str, Any] = {"params": list(teacher.classifier.parameters()), "pace": pace}
+    optimizer = torch.optim.AdamW([{"params": tuned}, classifier], betas=(0.9, 0.98), fused=True)
 
     def clip(*_: object) -> None:
         torch.nn.utils.clip_grad_norm_(teacher.parameters(), 1.0)

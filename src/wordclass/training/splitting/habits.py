@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wordclass.core.strings import Index, code_points
+from wordclass.core.strings import Strings, take
 from wordclass.formats.surface import surface_tokens
 from wordclass.splitting.chunks import find_chunks
 from wordclass.splitting.ends import signs as s
-from wordclass.splitting.ends.contexts import Words
-from wordclass.splitting.ends.judge import Readings
+from wordclass.splitting.ends.contexts import Habits, Outlines, read_chunks
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -66,30 +65,27 @@ def _events(signs: NDArray[np.uint32], new_line: NDArray[np.bool_]) -> dict[str,
 
 def _count(lines: Iterable[str]) -> tuple[NDArray[np.uint32], NDArray[np.uint32], Counts]:
     """Every word's key, in order; its ending, as `read_chunk` gives it; and its events."""
-    index, readings = Index(), Readings(_NO_KEYS)
+    strings, outlines, read = Strings(), Outlines(), bytearray()
     counts: Counts = defaultdict(lambda: np.zeros(0, np.int64))
     for text in _batches(lines):
-        codes = code_points(text)
-        chunks = find_chunks(text, codes, (), [])
-        numbered, new = index.number(codes, chunks.starts, chunks.ends)
-        readings.add(new)
-        numbers = np.frombuffer(numbered, np.int32)
-        outlines = np.array(readings.records).view(np.uint32)[1::3]
-        signs = np.array(readings.outlines.traits, np.uint32)[::4][outlines][numbers]
+        chunks, known = find_chunks(text), len(strings)
+        numbers = np.asarray(strings.add(chunks.spelt(text))) - 1
+        new = take(strings, np.arange(len(strings), dtype=np.uint32), known, len(strings))
+        read += read_chunks(new, _NO_KEYS, outlines, s.fold)
+        rows = np.array(read).view(np.uint32)[1::3]
+        signs = np.array(outlines.traits, np.uint32)[::4][rows][numbers]
         for name, happens in _events(signs, chunks.line_breaks[:-1] > 0).items():
-            more = np.bincount(numbers[happens], minlength=len(index))
+            more = np.bincount(numbers[happens], minlength=len(strings) - 1)
             more[: len(counts[name])] += counts[name]
             counts[name] = more
-    records = np.frombuffer(readings.records, np.uint32).reshape(-1, 3)
+    records = np.frombuffer(read, np.uint32).reshape(-1, 3)
     keys, firsts, words = np.unique(records[:, 0], return_index=True, return_inverse=True)
     by_word = {name: np.bincount(words, own, len(keys)).astype(int) for name, own in counts.items()}
     return keys, records[firsts, 2], by_word
 
 
 def _keys_of(words: Iterable[str]) -> NDArray[np.uint32]:
-    readings = Readings(_NO_KEYS)
-    readings.add(list(words))
-    return np.frombuffer(readings.records, np.uint32)[::3]
+    return np.frombuffer(read_chunks([*words], _NO_KEYS, Outlines(), s.fold), np.uint32)[::3]
 
 
 def _tags(
@@ -132,7 +128,7 @@ def _graded(part: NDArray[np.int64], whole: NDArray[np.int64], *shares: float) -
 
 def learn_words(
     lines: Iterable[str], tagged: Iterable[Sentence], known: Mapping[int, Iterable[str]]
-) -> Words:
+) -> Habits:
     """`known` has words that bear a sign, whatever the text says."""
     all_keys, all_endings, counts = _count(lines)
     given = {sign: _keys_of(words) for sign, words in known.items()}
@@ -171,4 +167,4 @@ def learn_words(
         _graded(n["ends"], total, 0.004, 0.02, 0.06, 0.12, 0.25, 0.6),
         _graded(n["goes on"], n["dotted"], 0.1, 0.3, 0.6),
     ]
-    return Words(keys, np.asarray(signs, np.uint16), np.stack(habits, 1).astype(np.uint8))
+    return Habits(keys, np.asarray(signs, np.uint16), np.stack(habits, 1).astype(np.uint8))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from wordclass.core.strings import code_points
 from wordclass.models.parts import Part
 from wordclass.splitting.chunks import find_chunks
 from wordclass.splitting.learnt.boundaries import CUT
@@ -25,7 +24,7 @@ _TEMPLATES = """
 
 def learn_joins(written: Written) -> Part | None:
     text = written.text
-    chunks = find_chunks(text, code_points(text), (), [])
+    chunks = find_chunks(text)
     owners = written.starts.searchsorted(chunks.starts, "right") - 1
     inner = (chunks.starts > written.starts[owners]) & (chunks.starts < written.ends[owners])
     if not (later := (inner & (owners >= 0))[1:].nonzero()[0] + 1).size:

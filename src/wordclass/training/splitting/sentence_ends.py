@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wordclass.core.strings import code_points
+from wordclass import native
+from wordclass.core.strings import Strings
 from wordclass.models.parts import Part
-from wordclass.splitting.chunks import find_chunks
 from wordclass.splitting.ends import signs
-from wordclass.splitting.ends.contexts import SLOTS, Passage, Words, slot, walk
-from wordclass.splitting.ends.judge import TERMS, Classifier, Readings, SentenceEnds, Verdicts
-from wordclass.splitting.ends.run_ons import cut_run_ons
-from wordclass.splitting.ends.verdicts import ENDS, JOINS, VERDICTS
-from wordclass.splitting.sentences import ENDS_BY_RULE, Closing
-from wordclass.splitting.shapes import ShapeCache
+from wordclass.splitting.ends.contexts import ENDS, JOINS, SLOTS, Habits, Reading, slot, walk
+from wordclass.splitting.ends.judge import TERMS, Classifier, SentenceEnds, Verdicts
+from wordclass.splitting.english import English
+from wordclass.splitting.sentences import ENDS_BEFORE, Closing
+from wordclass.splitting.splitter import CompiledSplitter, Splitter
+from wordclass.splitting.tokenizer import LAYOUTS
+from wordclass.training.splitting.english_signs import WORD_SIGNS
 from wordclass.training.splitting.habits import learn_words
 from wordclass.training.splitting.regression import fit_logistic
+from wordclass.training.splitting.verdicts import VERDICTS
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -58,6 +60,8 @@ _MOST_PROSE = 12_000_000  # of them, those that are searched for false ends
 _MOST_CORRECTIONS = 0.08  # of the corpus's examples
 _AMPLE = 2_000_000  # characters, in which a word that is never seen bare is suspect
 
+ENDS_BY_RULE = np.array([[own in ENDS_BEFORE.get(row, ()) for own in range(8)] for row in range(8)])
+
 
 def _classifier() -> Classifier:
     """With all weights zero."""
@@ -77,18 +81,21 @@ class _Examples(NamedTuple):
     ends: NDArray[np.bool_]  # [gaps]
 
 
-def _passage(text: str, rules: Rules, words: Words) -> Passage:
-    codes = code_points(text)
-    chunks = cut_run_ons(text, codes, find_chunks(text, codes, (), rules.cuts(text)), words, rules)
-    certain = chunks.line_breaks > 1
-    certain[0] = certain[-1] = True
-    cache, readings = ShapeCache(rules.shapes), Readings(words.keys)
-    numbers, new = cache.number(codes, chunks)
-    readings.add(new)
-    return readings.passage(codes, chunks, certain, numbers, cache.edges(cache.rows(numbers)))
+def _part(words: Habits, classifier: Classifier, dropped: Collection[str] = ()) -> Part:
+    return Part({}, words._asdict() | classifier._asdict() | _verdicts(dropped)._asdict())
 
 
-def _examples(passage: Passage, words: Words, opens: NDArray[np.bool_]) -> _Examples:
+def _verdicts(dropped: Collection[str] = ()) -> Verdicts:
+    return Verdicts.of(
+        [(own.outcome, own.clauses()) for own in VERDICTS if own.name not in dropped]
+    )
+
+
+def _splitter(rules: Rules, part: Part) -> Splitter:
+    return (CompiledSplitter if native.core else Splitter)(rules, SentenceEnds(part), Strings())
+
+
+def _examples(reading: Reading, words: Habits, opens: NDArray[np.bool_]) -> _Examples:
     """The doubtful gaps, where `opens` [chunks] marks each sentence's first chunk."""
     contexts: dict[int, NDArray[np.int64]] = {}
 
@@ -96,14 +103,14 @@ def _examples(passage: Passage, words: Words, opens: NDArray[np.bool_]) -> _Exam
         contexts[gap] = context
         return ENDS if opens[gap] else JOINS
 
-    walk(passage, words, note)
+    walk(reading, words, note)
     found = np.array(list(contexts.values()), np.int64).reshape(-1, SLOTS)
     return _Examples(found, opens[list(contexts)])
 
 
 def _contradicted(examples: _Examples) -> set[str]:
     """The verdicts that go against this corpus's conventions."""
-    fitting = Verdicts.without(()).fitting(examples.contexts)
+    fitting = _verdicts().fitting(examples.contexts)
     decided = fitting.any(1)
     verdicts = (VERDICTS[number] for number in fitting[decided].argmax(1))
     uses = Counter(
@@ -122,11 +129,11 @@ def _prior(classifier: Classifier) -> NDArray[np.float64]:
     return prior
 
 
-def _fitted(examples: _Examples, words: Words, dropped: set[str]) -> Part:
+def _fitted(examples: _Examples, words: Habits, dropped: set[str]) -> Part:
     classifier = _classifier()
     weights = fit_logistic(classifier.places(examples.contexts), examples.ends, _prior(classifier))
     classifier.weights[:] = np.clip(np.rint(weights / _STEP), -127, 127)
-    return Part({"dropped": sorted(dropped)}, words._asdict() | classifier._asdict())
+    return _part(words, classifier, dropped)
 
 
 def _first_lines(untagged: Iterable[str]) -> Iterator[str]:
@@ -150,19 +157,24 @@ def _corrections(part: Part, prose: list[str], rules: Rules, most: int) -> _Exam
     A treebank of web text teaches that sentences often end with no stop. Careful prose shows, with
     no labels, where that lesson goes too far.
     """
-    model = SentenceEnds(part)
-    passage = _passage("\n\n".join(prose), rules, model.words)
-    starts = model.find(passage)[0][1:-1]
-    bare = starts[~passage.certain[starts] & (passage.closings[starts - 1] == Closing.NONE)]
+    splitter, text = _splitter(rules, part), "\n\n".join(prose)
+    batch, (starts, ends) = splitter.split(text, LAYOUTS["text"], False, True)
+    spans = batch.spans
+    assert spans
+    firsts = spans.starts[spans.bounds[:-1]][~spans.opens_paragraph]
+    before = starts.searchsorted(firsts) - 1
+    lasts = [text[start:end] for start, end in zip(starts[before], ends[before], strict=True)]
+    bare = firsts[[shape.closing == Closing.NONE for shape in rules.shapes(lasts)]]
     limits = np.cumsum([len(line) + 2 for line in prose])
-    wrong = np.unique(limits.searchsorted(passage.starts[bare], "right"))
+    wrong = np.unique(limits.searchsorted(bare, "right"))
     wrong = np.random.default_rng(0).permutation(wrong)[: most // 4]
-    passage = _passage("\n\n".join(prose[line] for line in wrong), rules, model.words)
-    opens = np.append(False, ENDS_BY_RULE[passage.closings[:-1], passage.openings[1:]])
-    contexts, ends = _examples(passage, model.words, opens)
+    reading = splitter.read("\n\n".join(prose[line] for line in wrong), LAYOUTS["text"])
+    openings, closings = reading.edges()
+    opens = np.append(False, ENDS_BY_RULE[closings[:-1], openings[1:]])
+    contexts, answers = _examples(reading, SentenceEnds(part).habits, opens)
     unmarked = contexts[:, slot("last", "closing")] == Closing.NONE
     chosen = (unmarked & (contexts[:, slot("last", "signs")] & signs.FINAL == 0)).nonzero()[0]
-    return _Examples(contexts[chosen[:most]], ends[chosen[:most]])
+    return _Examples(contexts[chosen[:most]], answers[chosen[:most]])
 
 
 def learn_sentence_ends(
@@ -170,10 +182,12 @@ def learn_sentence_ends(
 ) -> Part:
     """`untagged` has the lines of any text, and `tagged` the sentences of `written`."""
     lines = list(_first_lines(untagged))
-    words = learn_words(chain([written.text], lines), tagged, rules.word_signs())
-    passage = _passage(written.text, rules, words)
+    words = learn_words(
+        chain([written.text], lines), tagged, WORD_SIGNS if isinstance(rules, English) else {}
+    )
+    reading = _splitter(rules, _part(words, _classifier())).read(written.text, LAYOUTS["text"])
     examples = _examples(
-        passage, words, np.isin(passage.starts, written.starts[written.bounds[:-1]])
+        reading, words, np.isin(reading.chunks.starts, written.starts[written.bounds[:-1]])
     )
     dropped = _contradicted(examples)
     if len(written.text) + sum(map(len, lines)) < _AMPLE:

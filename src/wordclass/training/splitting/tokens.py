@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wordclass.core.strings import code_points
 from wordclass.models.parts import Part
 from wordclass.splitting.chunks import find_chunks
 from wordclass.splitting.learnt.boundaries import CUT, JOIN
@@ -92,7 +91,7 @@ def _with_quotations(written: Written) -> Written:
 def learn_tokens(written: Written) -> Part:
     last_stops, comes_off = _last_stops(written)
     text, token_starts, token_ends, *_ = _with_quotations(written)
-    starts, ends, _ = find_chunks(text, code_points(text), (), sentence_cuts(text))
+    starts, ends, _ = find_chunks(text, (), sentence_cuts(text))
     ranges = zip(starts.tolist(), ends.tolist(), strict=True)
     letters = Letters([text[start:end] for start, end in ranges])
     keys = letters.units.keys

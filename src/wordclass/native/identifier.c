@@ -1,4 +1,4 @@
-/* How well a text's words fit each language. `reference_scores` in pipeline/identifier.py defines it.
+/* How well a text's words fit each language. `scores` in pipeline/identifier.py defines it.
    English text pays for this on every record, so it must cost a hundredth of what tagging does. */
 #include "buffers.h"
 
@@ -64,6 +64,5 @@ static PyObject *scores(PyObject *module, PyObject *args) {
 }
 
 static PyMethodDef functions[] = {{"scores", scores, METH_VARARGS, NULL}, {NULL}};
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_identifier", NULL, -1, functions};
 
-PyMODINIT_FUNC PyInit__identifier(void) { return PyModule_Create(&definition); }
+int add_identifier(PyObject *module) { return PyModule_AddFunctions(module, functions); }

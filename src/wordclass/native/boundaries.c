@@ -101,6 +101,5 @@ static PyObject *match_words(PyObject *module, PyObject *args) {
 static PyMethodDef functions[] = {
     {"sum_weights", sum_weights, METH_VARARGS, NULL}, {"match_words", match_words, METH_VARARGS, NULL}, {NULL},
 };
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_gaps", NULL, -1, functions};
 
-PyMODINIT_FUNC PyInit__gaps(void) { return PyModule_Create(&definition); }
+int add_boundaries(PyObject *module) { return PyModule_AddFunctions(module, functions); }

@@ -276,9 +276,8 @@ static PyMethodDef functions[] = {
     {"tag", tag, METH_VARARGS, NULL},
     {NULL},
 };
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_network", NULL, -1, functions};
 
-PyMODINIT_FUNC PyInit__network(void) {
+int add_engine(PyObject *module) {
     engine_count = find_engines(engines);
-    return PyModule_Create(&definition);
+    return PyModule_AddFunctions(module, functions);
 }

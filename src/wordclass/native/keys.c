@@ -87,6 +87,5 @@ static PyObject *extract(PyObject *module, PyObject *args) {
 }
 
 static PyMethodDef functions[] = {{"extract", extract, METH_VARARGS, NULL}, {NULL}};
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_features", NULL, -1, functions};
 
-PyMODINIT_FUNC PyInit__features(void) { return PyModule_Create(&definition); }
+int add_keys(PyObject *module) { return PyModule_AddFunctions(module, functions); }

@@ -3,7 +3,6 @@
    Each format here is the twin of a writer in formats/, and gives the same bytes. For the rare word
    or tag that the writer would refuse or quote, `write` returns None and leaves the batch to Python.
    The output's size is bounded first, so that the loops need no checks and no GIL. */
-#define PY_SSIZE_T_CLEAN
 #include "buffers.h"
 
 enum { MOST_CELLS = 8, SENTENCE_ID = 0xFF }; /* no UTF-8 has that byte; `numbered` replaces it */
@@ -298,6 +297,5 @@ static PyMethodDef functions[] = {
     {"numbered", numbered, METH_VARARGS, NULL},
     {NULL},
 };
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_write", NULL, -1, functions};
 
-PyMODINIT_FUNC PyInit__write(void) { return PyModule_Create(&definition); }
+int add_write(PyObject *module) { return PyModule_AddFunctions(module, functions); }

@@ -87,6 +87,5 @@ static PyObject *scan(PyObject *module, PyObject *args) {
 }
 
 static PyMethodDef functions[] = {{"scan", scan, METH_VARARGS, NULL}, {NULL}};
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_scan", NULL, -1, functions};
 
-PyMODINIT_FUNC PyInit__scan(void) { return PyModule_Create(&definition); }
+int add_scan(PyObject *module) { return PyModule_AddFunctions(module, functions); }

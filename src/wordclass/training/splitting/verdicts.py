@@ -2,7 +2,7 @@
 
 A verdict names the signs that it needs at some places around a gap: one of `A | B`, and none of
 `~(A | B)`. The first that fits decides, and the classifier decides where none does. Training
-drops any that the treebank contradicts.
+drops any that the treebank contradicts, and stores the rest in the model.
 """
 
 from __future__ import annotations
@@ -10,16 +10,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from wordclass.splitting.ends import signs as s
+from wordclass.splitting.ends.contexts import ABBREVIATES, ENDS, JOINS, LONE, MODEST, SHORT, slot
+from wordclass.splitting.ends.judge import Clause
 from wordclass.splitting.sentences import Closing, Opening
-
-JOINS, ENDS, ABBREVIATES = range(3)  # the last joins too, and the stop stays on its word
-
-# The sentence's first chunk, three on each side of the gap, and then three stretches: the sentence
-# so far but for its first chunk, the chunks up to the next stop, and those that start later lines.
-_CHUNKS = ("first", "earlier", "before", "last", "next", "second", "third")
-PLACES = (*_CHUNKS, "sentence", "ahead", "lines")
-# Signs of "sentence" alone, in bits that no chunk uses: it has one chunk, under 8, or under 24.
-LONE, SHORT, MODEST = (1 << bit for bit in range(29, 32))
 
 Signs = int | tuple[int, ...]  # all of a tuple must hold
 
@@ -28,6 +21,13 @@ class Verdict(NamedTuple):
     name: str
     outcome: int
     needs: dict[str, Signs]
+
+    def clauses(self) -> list[Clause]:
+        return [
+            (slot(place, "signs"), max(signs, ~signs), signs > 0)
+            for place, needs in self.needs.items()
+            for signs in (needs if isinstance(needs, tuple) else (needs,))
+        ]
 
 
 def _opens(*openings: int) -> int:

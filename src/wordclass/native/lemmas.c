@@ -190,6 +190,5 @@ static PyObject *lemmatise(PyObject *module, PyObject *args) {
 }
 
 static PyMethodDef functions[] = {{"lemmatise", lemmatise, METH_VARARGS, NULL}, {NULL}};
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_lemmas", NULL, -1, functions};
 
-PyMODINIT_FUNC PyInit__lemmas(void) { return PyModule_Create(&definition); }
+int add_lemmas(PyObject *module) { return PyModule_AddFunctions(module, functions); }

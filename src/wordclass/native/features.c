@@ -1,78 +1,8 @@
-/* The work that features and lemmas need for each word of a text: the twins of the functions in
-   annotating/pairs.py and annotating/recurrence.py. It is all integers, in loops that any compiler
-   vectorises, so there is one engine. */
+/* The features' network for each word: the twin of `analyse` in annotating/recurrence.py. It is all
+   integers, in loops that any compiler vectorises, so there is one engine. */
 #include "buffers.h"
 
 enum { BLOCKS = 5, ONE = 256, MOST_UNITS = 256, LONGEST_PIECE = 250, LINE = 64 };
-
-typedef struct {
-    uint32_t word, label;
-    uint32_t next; /* the word's next pair, plus one; the first seen is usually the commonest */
-} Pair;
-
-static PyObject *number_pairs(PyObject *module, PyObject *args) {
-    PyObject *word_array, *label_array, *first_array, *pair_array;
-    Py_ssize_t count, tokens, label_count, word_room, room;
-    if (!PyArg_ParseTuple(args, "OOOOn", &word_array, &label_array, &first_array, &pair_array, &count))
-        return NULL;
-    NOTHING_BORROWED(held);
-    const uint32_t *words = borrow(&held, word_array, 4, PyBUF_SIMPLE, &tokens);
-    const uint16_t *labels = borrow(&held, label_array, 2, PyBUF_SIMPLE, &label_count);
-    uint32_t *firsts = borrow(&held, first_array, 4, PyBUF_WRITABLE, &word_room);
-    Pair *pairs = borrow(&held, pair_array, 4, PyBUF_WRITABLE, &room);
-    int sound = require(&held, label_count == tokens && 0 <= count && count <= room / 3 - tokens &&
-                               room <= INT32_MAX, "the pairs have no room");
-    PyObject *array = sound ? PyBytes_FromStringAndSize(NULL, 4 * tokens) : NULL;
-    if (array) {
-        uint32_t *numbers = (uint32_t *)PyBytes_AsString(array);
-        PyThreadState *thread = release_gil_for(tokens);
-        for (Py_ssize_t i = 0; i < tokens; i++) {
-            if (!(sound = words[i] < word_room && firsts[words[i]] <= count)) break;
-            uint32_t *link = firsts + words[i], at = *link;
-            while (at && pairs[at - 1].label != labels[i]) {
-                link = &pairs[at - 1].next;
-                at = at < *link && *link <= count ? *link : 0;
-            }
-            if (!at) {
-                pairs[count] = (Pair){words[i], labels[i], 0};
-                at = *link = (uint32_t)++count;
-            }
-            numbers[i] = at - 1;
-        }
-        retake_gil(thread);
-        if (!require(&held, sound, "a word is out of range")) Py_CLEAR(array);
-    }
-    give_back(&held);
-    return array ? Py_BuildValue("Nn", array, count) : NULL;
-}
-
-/* `marks` may hold anything: one counts only if the place that it names points back at it. */
-static PyObject *renumber(PyObject *module, PyObject *args) {
-    PyObject *number_array, *mark_array, *result = NULL;
-    if (!PyArg_ParseTuple(args, "OO", &number_array, &mark_array)) return NULL;
-    NOTHING_BORROWED(held);
-    Py_ssize_t tokens, room, count = 0;
-    const uint32_t *numbers = borrow(&held, number_array, 4, PyBUF_SIMPLE, &tokens);
-    uint32_t *marks = borrow(&held, mark_array, 4, PyBUF_WRITABLE, &room);
-    PyObject *array = held.failed ? NULL : PyBytes_FromStringAndSize(NULL, 4 * tokens);
-    uint32_t *distinct = array ? calloc((size_t)tokens + 1, 4) : NULL;
-    if (distinct) {
-        uint32_t *places = (uint32_t *)PyBytes_AsString(array);
-        for (Py_ssize_t i = 0; i < tokens && require(&held, numbers[i] < room, "a number is out of range"); i++) {
-            uint32_t number = numbers[i], place = marks[number] < count ? marks[number] : (uint32_t)count;
-            distinct[count] = number;
-            places[i] = marks[number] = place = distinct[place] == number ? place : (uint32_t)count;
-            count += place == count;
-        }
-        if (!held.failed) result = Py_BuildValue("NO", PyBytes_FromStringAndSize((char *)distinct, 4 * count), array);
-    } else if (array) {
-        PyErr_NoMemory();
-    }
-    free(distinct);
-    Py_XDECREF(array);
-    give_back(&held);
-    return result;
-}
 
 typedef struct {
     const int16_t *rows, *weights;
@@ -196,11 +126,8 @@ static PyObject *analyse(PyObject *module, PyObject *args) {
 }
 
 static PyMethodDef functions[] = {
-    {"number_pairs", number_pairs, METH_VARARGS, NULL},
-    {"renumber", renumber, METH_VARARGS, NULL},
     {"analyse", analyse, METH_VARARGS, NULL},
     {NULL},
 };
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_morphology", NULL, -1, functions};
 
-PyMODINIT_FUNC PyInit__morphology(void) { return PyModule_Create(&definition); }
+int add_features(PyObject *module) { return PyModule_AddFunctions(module, functions); }
