@@ -7,10 +7,13 @@ DEMO := .venv-demo
 OTHER := .venv-other
 NATIVE := src/wordclass/native
 BUILD_INPUTS := pyproject.toml setup.py $(wildcard $(NATIVE)/*.c $(NATIVE)/*.h)
+NATIVE_TESTS := engine/test_bindings engine/test_features engine/test_parity engine/test_strings \
+    formats/test_grid formats/test_templates morphology/test_predicting search/test_matching \
+    text/test_sentence_ends text/test_tokenizer
 IN_DEV := PATH="$(CURDIR)/$(DEV)/bin:$$PATH"
 
-.PHONY: demo test lint test-install test-python test-arm fuzz clean
-.NOTPARALLEL: # both environments build the extensions in the same place
+.PHONY: demo test lint test-install test-python test-arm test-sanitized fuzz clean
+.NOTPARALLEL: # both environments build the extension in the same place
 
 demo: $(DEMO)/.installed
 	@printf '%s\n' \
@@ -42,9 +45,17 @@ test-python:
 test-arm: $(DEV)/.installed
 	$(IN_DEV) tests/engine/arm/run
 
-fuzz: $(DEV)/.installed
-	$(DEV)/bin/pip install --quiet atheris
+# The tests of the C code, and a short fuzz of what reads users' text.
+test-sanitized: $(DEV)/.atheris
+	$(IN_DEV) fuzz/sanitized pytest --capture=sys $(NATIVE_TESTS:%=tests/%.py)
+	$(IN_DEV) fuzz/run 20 corpora raw_text
+
+fuzz: $(DEV)/.atheris
 	$(IN_DEV) fuzz/run
+
+$(DEV)/.atheris: $(DEV)/.installed
+	$(DEV)/bin/pip install --quiet atheris
+	@touch $@
 
 clean:
 	rm -rf $(DEV) $(DEMO) $(OTHER) build dist wheelhouse src/*.egg-info $(NATIVE)/*.so .*_cache .hypothesis

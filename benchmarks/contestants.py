@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 Sentences = list[list[str]]
 # Only tags, as the others give, which is UDPipe at its fastest.
 UDPIPE_TAGS = "models=1;iterations=5;use_lemma=0;provide_lemma=0;use_feats=0;provide_feats=0"
+# From raw text to lemmas, with one model for all. More training would not change its speed.
+UDPIPE_WHOLE, UDPIPE_TOKENIZER = "models=1;iterations=2", "epochs=1;batch_size=50"
 ONE_THREAD = dict.fromkeys(("RAYON_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
 
@@ -24,7 +26,7 @@ class Calls(NamedTuple):
 
 class Contestant(NamedTuple):
     name: str
-    load: Callable[..., Calls]
+    load: Callable[..., Any]
     arguments: tuple[Any, ...] = ()
     share: int = 1  # a slow peer gets one sentence in this many
 
@@ -89,8 +91,8 @@ def crfsuite_calls(train: Path, cache: Path) -> Calls:
     return _of_upos(lambda sentences: [tagger.tag(features(words)) for words in sentences])
 
 
-def train_udpipe(files: Iterable[Path], options: str, path: Path) -> None:
-    """A tagger with those options, and no tokenizer or parser."""
+def train_udpipe(files: Iterable[Path], options: str, path: Path, tokenizer: str = "none") -> None:
+    """A tagger with those options, and no parser."""
     from ufal import udpipe
 
     reader = udpipe.InputFormat.newConlluInputFormat()
@@ -99,7 +101,7 @@ def train_udpipe(files: Iterable[Path], options: str, path: Path) -> None:
     while reader.nextSentence(sentence := udpipe.Sentence()):
         sentences.append(sentence)
     trained = udpipe.Trainer.train(
-        "morphodita_parsito", sentences, udpipe.Sentences(), "none", options, "none", error
+        "morphodita_parsito", sentences, udpipe.Sentences(), tokenizer, options, "none", error
     )
     if error.occurred():
         raise SystemExit(error.message)
@@ -157,6 +159,44 @@ def spacy_calls(model: str) -> Calls:
         return {k: [[getattr(t, name) for t in doc] for doc in docs] for k, name in names.items()}
 
     return Calls(many, lambda words: nlp(Doc(nlp.vocab, words)), columns)
+
+
+def wordclass_lemmas(model: str, engine: str) -> Callable[[list[str]], Any]:
+    os.environ["WORDCLASS_ENGINE"] = engine
+    import wordclass
+
+    tagger = wordclass.load(model)
+    return lambda texts: [(s.upos, s.lemmas) for d in tagger.tag_texts(texts) for s in d.sentences]
+
+
+def spacy_lemmas(model: str) -> Callable[[list[str]], Any]:
+    """With the small component for sentences in place of the parser."""
+    import spacy
+
+    nlp = spacy.load(model, exclude=["parser", "ner"])
+    nlp.enable_pipe("senter")
+    return lambda texts: [[(t.pos_, t.lemma_) for t in doc] for doc in nlp.pipe(texts)]
+
+
+def udpipe_lemmas(train: Path, cache: Path) -> Callable[[list[str]], Any]:
+    from ufal import udpipe
+
+    def fit(_words: Sentences, _tags: Sentences, path: Path) -> None:
+        train_udpipe([train], UDPIPE_WHOLE, path, UDPIPE_TOKENIZER)
+
+    model = udpipe.Model.load(_trained(cache / "udpipe-whole.model", train, fit))
+
+    def job(texts: list[str]) -> str:
+        pipeline = udpipe.Pipeline(model, "tokenize", "", udpipe.Pipeline.NONE, "conllu")
+        return str(pipeline.process("\n\n".join(texts)))
+
+    return job
+
+
+def raw_words_a_second(contestant: Contestant, text: Path) -> float:
+    """Counts the tokens that wordclass finds, so that all are measured alike."""
+    job, paragraphs = contestant.load(*contestant.arguments), unpickled(text)[:: contestant.share]
+    return sum(count for _, count in paragraphs) / seconds(job, [own for own, _ in paragraphs])
 
 
 def pin(cores: int) -> None:

@@ -96,7 +96,7 @@ class Benchmark:
         tags = {name: [getattr(s, name) for s in corpus] for name in ("upos", "xpos")}
         return [s.words for s in corpus], tags
 
-    def _pickled(self, name: str, sentences: each.Sentences) -> Path:
+    def _pickled(self, name: str, sentences: object) -> Path:
         (path := self._work / name).write_bytes(pickle.dumps(sentences))
         return path
 
@@ -141,6 +141,25 @@ class Benchmark:
         peers = ("numpy", "rustling", "fastnltk", "nltk", "python-crfsuite", "ufal.udpipe", "spacy")
         versions = ", ".join(f"{peer} {version(peer)}" for peer in peers)
         print(f"- Python {platform.python_version()}, {versions}.")
+
+    def lemmas(self) -> None:
+        """Raw text to sentences, words, tags and lemmas, on one core."""
+        import wordclass
+
+        lines, split = evenly(self._lines, self._given.words), wordclass.load().tokenize
+        counted = [(line, sum(map(len, split(line).sentences))) for line in lines]
+        everyone = [
+            Contestant(f"wordclass, {engine}", each.wordclass_lemmas, (self._given.model, engine))
+            for engine in self._engines[:-2]
+        ]
+        spacy = (own for own in self._peers if own.load is each.spacy_calls)
+        everyone += [own._replace(load=each.spacy_lemmas, share=40) for own in spacy]
+        trained = self._treebank("train"), self._given.cache
+        everyone.append(Contestant("UDPipe 1", each.udpipe_lemmas, trained, 100))
+        rates = self._race(everyone, each.raw_words_a_second, self._pickled("raw", counted))
+        rows = [(name, rate(r), f"{r / rates['UDPipe 1']:,.1f}") for name, r in rates.items()]
+        table(("tagger", "words a second", "× UDPipe 1"), rows)
+        print(f"\nThe text has {sum(count for _, count in counted):,} tokens.")
 
     def words(self) -> None:
         """Words to tags on one core, with accuracy on the test part."""
@@ -220,14 +239,11 @@ class Benchmark:
             output.unlink(missing_ok=True)
             return run_python([*command, cores], cores)[0]
 
-        rustling = partial(apart, each.words_a_second, self._rustling, self._text)
-        times = self._medians({"1": partial(timed, 1), "2": partial(timed, 2), "peer": rustling})
-        base = times.pop("peer")
+        times = self._medians({"1": partial(timed, 1), "2": partial(timed, 2)})
         rows = [
-            (n, f"{t:.1f}", rate(tokens / t), f"{tokens / t / base:.2f}", f"{times['1'] / t:.2f}")
-            for n, t in times.items()
+            (n, f"{t:.1f}", rate(tokens / t), f"{times['1'] / t:.2f}") for n, t in times.items()
         ]
-        head = "threads and cores", "seconds", "words a second", "× rustling", "× one thread"
+        head = "threads and cores", "seconds", "words a second", "× one thread"
         table(head, rows)
         print(f"\nThe file has {len(text.split()):,} words between spaces, and {tokens:,} tokens.")
 

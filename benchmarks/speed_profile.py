@@ -50,9 +50,9 @@ def _timed_parts(load: Callable[[], wordclass.Tagger], sentences: Sentences) -> 
     with (
         timed(Vocabularies, "coded"),
         timed(RowCache, "rows_of"),
-        timed(compiled.Encoder, "fill"),
+        timed(compiled.CompiledEncoder, "fill"),
         timed(scheme, "keys_of"),
-        timed(compiled.Network, "tag"),
+        timed(compiled.CompiledNetwork, "tag"),
     ):
         spent["all"] = seconds(_tags, load(), sentences)
     return spent
@@ -85,7 +85,9 @@ def kernels(work: Path) -> dict[str, float]:
     weights, ones = chance.integers(-63, 64, (OUTPUTS, INPUTS), np.int8), np.ones(OUTPUTS, "f")
     for engine in native.available_engines()[:-1]:
         for name, share in (("dense", 1), ("two thirds zeros", 1 / 3)):
-            layer = compiled.Layer(engine, weights, ones, ones, None, 1, rectified=share < 1)
+            layer = compiled.CompiledLayer(
+                engine, weights, ones, ones, None, 1, rectified=share < 1
+            )
             x = chance.random((ROWS, INPUTS), "f") * (chance.random((ROWS, INPUTS)) < share)
             ticks = [time.perf_counter() for _ in range(50) if layer(x).size]
             found[f"{engine}, a whole layer, {name}"] = ROWS * weights.size / np.diff(ticks).min()

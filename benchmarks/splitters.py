@@ -18,7 +18,7 @@ from memory import measured
 
 import wordclass
 from wordclass.splitting import Tokenizer
-from wordclass.training.splitting.splitter import learn_splitter
+from wordclass.training.splitting.fit_splitter import learn_splitter
 
 
 def timed(work: Callable[..., object], *arguments: object) -> tuple[object, float]:

@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 import wordclass
 from wordclass.core.spans import Spans
-from wordclass.formats.items import Passage, flattened
+from wordclass.formats.items import flattened
 from wordclass.formats.options import Writing
 from wordclass.formats.output import writer_for
 from wordclass.pipeline.stages import Pipeline
@@ -22,7 +22,7 @@ TOKENS = [
 ]
 _LEXICON = {"keep": ["New York", "a\\/b", "!."], "abbreviations": ["intl"], "tags": {"Wi-Fi": "NN"}}
 _LAYOUTS = ("text", "paragraphs", "lines")
-_FORMATS = ("conllu", "slash", "vertical")
+_FORMATS = ("conllu", "slash", "vertical", "cwb", "jsonl", "csv")
 
 
 def seeds() -> list[bytes]:
@@ -70,13 +70,12 @@ def check(data: bytes, folder: Path) -> None:
         assert tagger.tag_words(sentence.words).xpos == sentence.xpos
 
     with patch.object(pieces, "PIECE_CHARACTERS", 4 + second + len(text) // 8):
-        batches = list(map(pipeline.passage, pieces.cut(pipeline.tokenizer(), [text], layout)))
+        batches = list(map(pipeline.passage, pieces.cut(pipeline.tokenizer, [text], layout)))
     streamed = [sentence for batch in batches for sentence in _sentences(batch.spans)]
-    assert streamed == _sentences(pipeline.tokenizer().split(text, layout))
+    assert streamed == _sentences(pipeline.tokenizer().split(text, layout).spans)
 
-    passages = list(map(Passage, batches))
-    in_c, in_python = (
-        b"".join(writer_for(_FORMATS[second % 3], Writing()).encoded(items))
-        for items in (passages, flattened(passages))
+    whole, apart = (
+        b"".join(writer_for(_FORMATS[second % 6], Writing()).encoded([items]))
+        for items in (batches, [*flattened(batches)])
     )
-    assert in_c == in_python
+    assert whole == apart

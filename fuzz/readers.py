@@ -11,6 +11,7 @@ from pathlib import Path
 import wordclass
 from wordclass.cli import main
 from wordclass.formats.catalogue import READABLE, TAGGED, WRITABLE
+from wordclass.formats.notes import notes_of
 
 TOKENS = [
     *["\t", "\n\n", "\r\n", "\ufeff", "\xa0", "\u2028", "\\/", "\\ ", "_", "=====", "[ ", " ]"],
@@ -19,7 +20,7 @@ TOKENS = [
     *["word", "text", "text_tagged", "upos", "xpos", "feats", "tag", "sentence", "document"],
     *["confidence", "comments", "null", "NaN", "\\ud800", "\\n", "[]", "{}"],
 ]
-_SAMPLES = {
+SAMPLES = {
     "text": ["It can't be, Dr. Lee.\n\nGo!\n"],
     "words": ["It ca n't be .\nGo !\n"],
     "conllu": [
@@ -60,7 +61,7 @@ _TAGSETS = [*[None] * 6, "upos", "xpos", "universal12", "wordnet"]
 def seeds() -> list[bytes]:
     made = [
         bytes([READABLE.index(format), to, 4 * ("left" in sample), 0]) + sample.encode()
-        for format, samples in _SAMPLES.items()
+        for format, samples in SAMPLES.items()
         for sample in samples
         for to in range(len(WRITABLE))
     ]
@@ -72,6 +73,7 @@ def check(data: bytes, folder: Path) -> None:
     format, to, reading, tagset = (options[byte % len(options)] for options, byte in choices)
     given, written = folder / "given", folder / "written"
     given.write_bytes(data[4:])
+    written.unlink(missing_ok=True)
     if "field" in reading or data[3:4] > b"\xf0":  # only the commands keep records whole
         flags = {"from": format, "to": to, "output": written, "tagset": tagset} | reading
         spelt = [f"--{name.replace('_', '-')}={value}" for name, value in flags.items() if value]
@@ -85,7 +87,7 @@ def check(data: bytes, folder: Path) -> None:
         return
     if (
         format == to == "vertical"
-        and len({len(r) for s in sentences for r in s._source.tokens}) > 1
+        and len({len(r) for s in sentences for r in notes_of(s).tokens}) > 1
     ):
         return  # it keeps its own layout, which ragged rows leave in doubt
     try:

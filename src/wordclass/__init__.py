@@ -40,7 +40,7 @@ _HOMES = {
     "nltk_tagger": "integrations.nltk",
     "table": "integrations.tables",
     "tag_spark": "integrations.spark_driver",
-}
+} | former.RESULTS
 
 __all__ = [
     "Document",

@@ -38,6 +38,7 @@ def _import_command(name: str) -> None:
     import_module(f"wordclass.cli.{name}")
     gc.freeze()
     gc.enable()
+    gc.set_threshold(50_000)  # a job's records all live until it is written
 
 
 def run() -> int:

@@ -1,10 +1,12 @@
-"""The modules that released pickles name, and where their classes are today."""
+"""The names that pickles hold, and where their classes are today."""
 
+import io
+import pickle
 import sys
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import ModuleType, SimpleNamespace
-from typing import Any
+from typing import Any, TypeVar
 
 
 class Former(SimpleNamespace):
@@ -17,6 +19,7 @@ _HOMES = {
     "document": ["core.views", "core.columns"],
     "explanation": ["pipeline.explanation"],
     "spans": [],
+    "formats.columns": ["formats.table"],
     "results": [],
     "results.batch": [],
     "results.columns": ["core.columns"],
@@ -24,6 +27,60 @@ _HOMES = {
     "results.views": ["core.views"],
     "tagging.explanation": ["pipeline.explanation"],
 }
+
+# What a reader keeps of a sentence is pickled under these names alone, so that they can move.
+_KEPT = {
+    "Notes": "formats.notes",
+    "Block": "formats.conllu",
+    "PlusBlock": "formats.conllu",
+    "Table": "formats.table",
+    "Layout": "formats.table",
+    "Mark": "formats.table",
+    "Entry": "formats.jsonl",
+    "Number": "formats.values",
+    "Margins": "formats.streams",
+    "Stored": "formats.parquet.reading",
+    "Rows": "formats.parquet.opening",
+    "Spacing": "core.spans",
+}
+
+
+# The classes of results. Like those in `__all__`, they are pickled as names in `wordclass`.
+RESULTS = {
+    "Alternative": "core.columns",
+    "Match": "search.finding",
+    "Scores": "evaluation.scores",
+    **dict.fromkeys(("Contribution", "Explanation"), "pipeline.explanation"),
+    **dict.fromkeys(("Comparison", "Difference"), "evaluation.comparison"),
+    **dict.fromkeys(("Column", "Confusion", "Example", "Retrieval", "Row"), "evaluation.figures"),
+}
+T = TypeVar("T", bound=type)
+
+
+def public(own: T) -> T:
+    """Has pickles name the class in `wordclass`, which outlives any move."""
+    own.__module__ = __package__ or ""
+    return own
+
+
+class _Packer(pickle.Pickler):
+    def persistent_id(self, own: Any) -> str | None:
+        is_ours = isinstance(own, type) and own.__module__.startswith(f"{__package__}.")
+        return own.__name__ if is_ours and own.__name__ in _KEPT else None
+
+
+class _Unpacker(pickle.Unpickler):
+    def persistent_load(self, name: str) -> Any:
+        return getattr(import_module(f"{__package__}.{_KEPT[name]}"), name)
+
+
+def packed(source: object) -> bytes:
+    _Packer(stream := io.BytesIO()).dump(source)
+    return stream.getvalue()
+
+
+def unpacked(content: bytes) -> Any:
+    return _Unpacker(io.BytesIO(content)).load()
 
 
 def sentence_state(old: dict[str, Any]) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from wordclass.core.threads import batches, check_threads, in_order
 from wordclass.core.views import Document, Sentence
 from wordclass.errors import ArgumentTypeError, InputError, LexiconError, whole_number
 from wordclass.files.access import PathLike, reading, replacing
+from wordclass.former import public
 from wordclass.models import AUTO, is_name, no_model_for
 from wordclass.models.file import Model, read_model
 from wordclass.pipeline.languages import (
@@ -50,6 +51,7 @@ def _check_many(items: object, name: str, instead: str) -> None:
         raise ArgumentTypeError(f"expected {name}, not a whole table. Give one of its columns")
 
 
+@public
 class Tagger:
     """Tags text. `load` and `train` make one. It is thread-safe and picklable."""
 
@@ -138,9 +140,6 @@ class Tagger:
         if isinstance(model := self._model, Languages):
             return "<Tagger of each text's own language>"
         return f"<Tagger of {', '.join(self.columns)}: {len(model.labels)} labels>"
-
-
-Tagger.__module__ = "wordclass"  # for pickles
 
 
 def _unpickled(

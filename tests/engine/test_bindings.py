@@ -12,7 +12,7 @@ from wordclass.tagging.runner import Runner
 RUNNER = Runner(tiny_model("student"), "portable", {})
 ROWS, KINDS = RUNNER.rows(WORDS[:4])
 WEIGHTS, FLOATS = np.ones((2, 3), np.int8), np.ones(2, np.float32)
-LAYER = compiled.Layer("portable", WEIGHTS, FLOATS, FLOATS, None, 1).packed
+LAYER = compiled.CompiledLayer("portable", WEIGHTS, FLOATS, FLOATS, None, 1).packed
 NETWORK, ENCODER = RUNNER._network._parts, RUNNER.encoder._parts
 SHAPE, (TABLE, *OTHER_TABLES) = NETWORK[1], ENCODER[1]
 CONSTANTS = scheme._FACTORS, scheme._SALTS, scheme._ASCII, scheme._folded_and_kind

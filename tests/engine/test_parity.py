@@ -54,7 +54,7 @@ def test_layers_of_every_awkward_size(engine, rectified):
         parts = weights, *chance.normal(size=(2, outputs)).astype("f"), "relu", 1 + inputs % 2
         x = chance.normal(size=(chance.integers(2, 30), inputs)).astype("f").clip(0)
         x[0] = 0
-        found = compiled.Layer(engine, *parts, rectified)(x)
+        found = compiled.CompiledLayer(engine, *parts, rectified)(x)
         np.testing.assert_array_equal(found, reference.Layer(*parts)(x))
 
 
@@ -63,7 +63,9 @@ def test_the_largest_sums_do_not_saturate(engine, rectified):
     weights = np.int8([[63], [-63], [63], [63], [-63], [-63]]).repeat(16_384, 1)
     x = np.full((1, 16_384), 127, "f")
     x[0, 0] = 0
-    layer = compiled.Layer(engine, weights, np.ones(6, "f"), np.zeros(6, "f"), None, 1, rectified)
+    layer = compiled.CompiledLayer(
+        engine, weights, np.ones(6, "f"), np.zeros(6, "f"), None, 1, rectified
+    )
     np.testing.assert_allclose(layer(x)[0], weights[:, 0] * 127.0 * 16_383, rtol=1e-6)
 
 

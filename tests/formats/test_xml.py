@@ -9,11 +9,12 @@ import pytest
 import wordclass
 from wordclass.errors import InputError
 from wordclass.formats import streams
-from wordclass.formats.jobs import through
+from wordclass.formats.inputs import inputs
+from wordclass.formats.items import flattened
+from wordclass.formats.jobs import by_file
 from wordclass.formats.options import Reading, Writing
 from wordclass.formats.output import writer_for
-from wordclass.formats.reading import inputs
-from wordclass.formats.xml import lexing, outline, stretches
+from wordclass.formats.xml import lexing, outline, sections
 from wordclass.pipeline.stages import Pipeline
 from wordclass.splitting import Tokenizer
 from wordclass.tagger import pipeline_of
@@ -35,8 +36,8 @@ def woven(saved):
     def weave(content, pipeline=SPLITTING, threads=1, **options):
         writer = writer_for("xml", Writing(**options))
         files = inputs(saved(content, "a.xml"), None, Reading(), True)
-        jobs = through(pipeline, files, Reading(), writer.prepared, threads)
-        return b"".join(writer.encoded(item for items in jobs for item in items)).decode()
+        jobs = by_file(pipeline, files, Reading(), lambda _, items: items, threads)
+        return b"".join(writer.encoded((items for _, items in jobs), threads)).decode()
 
     return weave
 
@@ -204,7 +205,7 @@ def test_bad_xml_gets_its_file_and_line(woven, given, message):
 
 
 def test_what_cannot_be_cut_into_jobs_has_a_limit(woven, monkeypatch):
-    for module in (lexing, stretches):
+    for module in (lexing, sections):
         monkeypatch.setattr(module, "LONGEST_MARKUP", 100_000)
     with pytest.raises(InputError, match="line 2: a tag or a comment passes"):
         woven("<p>\n<!--" + "x" * 500_000)
@@ -215,10 +216,10 @@ def test_what_cannot_be_cut_into_jobs_has_a_limit(woven, monkeypatch):
 def test_one_long_paragraph_is_cut_only_where_sentences_end(saved, woven, monkeypatch):
     given = f"<p><q>{'The <hi>boats</hi> left early. Prof. Lee stayed behind. ' * 200}</q></p>"
     whole = woven(given)
-    monkeypatch.setattr(stretches, "PIECE_CHARACTERS", 300)
+    monkeypatch.setattr(sections, "PIECE_CHARACTERS", 300)
     for content in (given, whole):
         assert woven(content) == whole
-        sizes = [len(own.markup) for own in stretches.stretches_of(streams.Input(saved(content)))]
+        sizes = [len(own.markup) for own in sections.sections_of(streams.Input(saved(content)))]
         assert max(sizes) < 800
 
 
@@ -272,8 +273,8 @@ def skeleton(xml):
 @pytest.fixture(params=[False, True], ids=["whole", "in small jobs"])
 def jobs(request, monkeypatch):
     if request.param:
-        monkeypatch.setattr(stretches, "PIECE_CHARACTERS", 20)
-        monkeypatch.setattr(stretches, "LONGEST_PARAGRAPH", 60)
+        monkeypatch.setattr(sections, "PIECE_CHARACTERS", 20)
+        monkeypatch.setattr(sections, "LONGEST_PARAGRAPH", 60)
         monkeypatch.setattr(streams, "_PIECE_BYTES", 37)
 
 
@@ -286,8 +287,8 @@ def test_any_file_keeps_every_byte_and_has_all_its_words_marked(woven, saved, jo
         words = [own for own in root.iter() if own.tag in ("w", "pc")]
         assert len(words) == len(root.findall(".//s//w")) + len(root.findall(".//s//pc"))
         files = inputs(saved(given, "a.xml"), None, Reading(), True)
-        items = [item for items in through(SPLITTING, files, Reading(), list) for item in items]
-        count = sum(len(sentence) for item in items for sentence in item.sentences())
+        items = [item for _, (item,) in by_file(SPLITTING, files, Reading(), lambda _, own: own)]
+        count = sum(map(len, flattened(items)))
         whole = [own for own in words if own.get("part") in (None, "F")]
         assert len(whole) - sum(own.get("norm") == "de" for own in words) == count
 

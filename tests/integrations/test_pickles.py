@@ -60,3 +60,14 @@ def test_a_pickled_component_still_reports_its_missing_model():
     component = nlp.add_pipe("wordclass", config={"model": "absent.model"})
     with pytest.raises(wordclass.Error, match=r"absent\.model"):
         pickle.loads(pickle.dumps(component))(nlp.make_doc("We left"))
+
+
+def test_results_pickle_under_the_package_s_own_name():
+    tagger = wordclass.load()
+    (sentence,) = tagger.tag("We left early.").sentences
+    gold = [wordclass.Sentence(sentence.words, upos=["PRON", "NOUN", "ADV", "PUNCT"])]
+    results = [sentence[1].alternatives(), tagger.explain(sentence.words, 1)]
+    results += [list(wordclass.find("[]", sentence)), wordclass.evaluate(tagger, gold)]
+    results.append(wordclass.compare(["en", tagger], gold))
+    assert len(names := names_in(results)) > 8
+    assert {name.rpartition(".")[0] for name in names} == {"wordclass"}

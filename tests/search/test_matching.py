@@ -7,7 +7,7 @@ import pytest
 
 import wordclass
 from wordclass import Sentence, native
-from wordclass.search import automaton, matcher, values
+from wordclass.search import automaton, matcher, quoted
 from wordclass.search.pattern import parse
 
 
@@ -217,7 +217,7 @@ def test_the_largest_patterns_run():
 
 
 def test_an_expression_that_backtracks_for_ever_is_stopped(monkeypatch):
-    monkeypatch.setattr(values, "PATIENCE", 0.05)
+    monkeypatch.setattr(quoted, "PATIENCE", 0.05)
     with pytest.raises(wordclass.Error, match="takes too long"):
         found('"(a|aa)+(?<!a)"', "a" * 80)
 

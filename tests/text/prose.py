@@ -6,7 +6,7 @@ from random import Random
 from text.treebanks import read
 
 from wordclass.splitting import Tokenizer
-from wordclass.training.splitting.splitter import learn_splitter
+from wordclass.training.splitting.fit_splitter import learn_splitter
 
 _SUBJECTS = ["the cat", "a dog", "it", "we", "nobody", "Tom", "Ann", "Leeds", "the tests"]
 _VERBS = ["saw", "found", "mended", "likes", "asked"]

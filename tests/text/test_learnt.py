@@ -24,11 +24,11 @@ from wordclass import native
 from wordclass.errors import ModelError
 from wordclass.models.parts import Part
 from wordclass.splitting import Tokenizer
-from wordclass.splitting.learnt import boundaries, clitics, dictionary, letters, linear, tokens
-from wordclass.splitting.learnt.clitics import Reading
+from wordclass.splitting.learnt import boundaries, clitics, known_words, letters, linear, tokens
+from wordclass.splitting.learnt.clitics import Division
 from wordclass.splitting.learnt.letters import Letters
-from wordclass.splitting.words import NO_VOCABULARY
-from wordclass.training.splitting.splitter import learn_splitter
+from wordclass.splitting.word_finder import NO_VOCABULARY
+from wordclass.training.splitting.fit_splitter import learn_splitter
 from wordclass.training.splitting.written import written
 
 
@@ -189,11 +189,11 @@ def test_learning_is_repeatable():
 
 def test_what_stored_splitters_depend_on_never_changes():
     units = Letters(["L’été, (J.", "1.000-2x...", "学校ゲーム三つ😀", "a-b.c«ﬁ»@ภาษา"]).units
-    words = dictionary.Dictionary(list(dictionary.hashes_by_length(units.keys))[1][::2])
+    words = known_words.Dictionary(list(known_words.hashes_by_length(units.keys))[1][::2])
     facts = boundaries.facts_of(units, words.matches(units.keys))
     terms = np.array([[(row, -1), (row, 2), (0, 0), (-1, 0)] for row in range(8)], np.int8)
     slots = linear.Templates(terms).slots(facts, np.arange(3, len(units.keys) - 2), 1 << 20)
-    of_token = NO_VOCABULARY.facts_of("Été"), Reading("dá", "da", 0, ("me\t",)).facts(True)
+    of_token = NO_VOCABULARY.facts_of("Été"), Division("dá", "da", 0, ("me\t",)).facts(True)
     described = repr([slots.tolist(), [list(map(int, own)) for own in of_token]])
     assert crc32(described.encode()) == 1474263553
 
@@ -258,7 +258,7 @@ def test_c_and_numpy_agree(size):
     twins = native.REFERENCES
     random = np.random.default_rng(size)
     keys, bits = random.integers(0, 9, size, np.uint32), random.integers(0, 256, 64, np.uint8)
-    assert dictionary.match_words(keys, bits) == twins["match_words"](keys, bits)
+    assert known_words.match_words(keys, bits) == twins["match_words"](keys, bits)
     arguments = (
         random.integers(0, 1 << 32, size + 9, np.uint32),
         np.arange(size) + 3,

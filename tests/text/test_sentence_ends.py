@@ -17,7 +17,7 @@ from wordclass.splitting import Tokenizer, chunks, pieces
 from wordclass.splitting import sentences as limits
 from wordclass.splitting.ends import contexts
 from wordclass.splitting.learnt.stored import section
-from wordclass.training.splitting.splitter import learn_splitter
+from wordclass.training.splitting.fit_splitter import learn_splitter
 
 PARTS = [
     *[" "] * 25,

@@ -10,6 +10,7 @@ from text.splitting import ENGLISH, GENERIC, check_offsets, sentences, shown, st
 from text.treebanks import LANGUAGES, learnt, part_of, romance
 
 from wordclass.core import vocabulary
+from wordclass.core.storage import views_of
 from wordclass.errors import InputError
 from wordclass.pipeline.stages import Pipeline
 from wordclass.splitting import Tokenizer, chunks
@@ -126,8 +127,8 @@ def test_a_stream_splits_as_the_whole_does(text, which, layout, batch):
         tokenizer = TOKENIZERS[which]
         patch.setattr(tokenizer, "_vocabularies", vocabulary.Vocabularies())
         batches = list(streamed(tokenizer, [text[:batch], None, "", text[batch:], None], layout))
-        streamed_sentences = Pipeline(lambda: tokenizer).stream([text], layout)
-        offsets = [token.start for sentence in streamed_sentences for token in sentence]
+        parts = Pipeline(lambda: tokenizer).parts([text], layout)
+        offsets = [token.start for part in parts for own in views_of(*part) for token in own]
         assert offsets == tokenizer.split(text, layout).spans.starts.tolist()
         assert [s for own in batches for s in sentences(own)] == sentences(
             tokenizer.split(text, layout)

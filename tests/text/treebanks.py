@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import wordclass
 from wordclass.splitting import Tokenizer
-from wordclass.training.splitting.splitter import learn_splitter
+from wordclass.training.splitting.fit_splitter import learn_splitter
 
 
 def conllu(sentences):

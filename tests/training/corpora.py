@@ -6,7 +6,7 @@ import torch
 
 import wordclass
 from wordclass import Sentence
-from wordclass.training.fitting import Run
+from wordclass.training.fitting import TrainingRun
 from wordclass.training.labels import LabelSet
 from wordclass.training.settings import PRESETS, resolve
 
@@ -54,7 +54,7 @@ def run_of(preset, corpus=TRAIN, dev=DEV, **changes):
     """The run that `train` would make, for tests that look inside it."""
     settings = resolve(PRESETS[preset], QUICK | changes)
     labels = LabelSet.collect(corpus, ("upos", "xpos"))
-    return Run(settings, labels, corpus, dev, "generic", 1, torch.device("cpu"), False)
+    return TrainingRun(settings, labels, corpus, dev, "generic", 1, torch.device("cpu"), False)
 
 
 def minibatch(run, sentences=None):

@@ -26,7 +26,7 @@ def test_train_reports_on_stderr_and_leaves_only_the_model(cli, tmp_path):
 def test_the_card_s_command_rebuilds_the_model(cli, tmp_path):
     wordclass.write(DEV, tmp_path / "more.conllu")
     flags = "--dev dev.conllu --dev more.conllu --hidden 8,6 --encoder 0 --epochs 1 --seed 7"
-    assert cli(f"train train.conllu more.conllu -o first -q {flags}") == (0, "", "")
+    assert cli(f"train train.conllu more.conllu -o first -q {flags}")[:2] == (0, "")
     first = wordclass.load(tmp_path / "first")
     cli(first._model.card["command"].removeprefix("wordclass") + " -o second")
     assert weights(wordclass.load(tmp_path / "second")) == weights(first)

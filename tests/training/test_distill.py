@@ -22,9 +22,9 @@ from wordclass.cli import main
 from wordclass.training import checkpoints, loop
 from wordclass.training.distillation import (
     acceleration,
+    distill_job,
     embedding,
     fine_tuning,
-    job,
     labelling,
     pipeline,
     sampling,
@@ -327,7 +327,7 @@ def test_features_and_lemmas_are_learnt_but_a_begun_run_keeps_its_label(distill,
     assert (sentence.feats, sentence.lemmas) == (feats, full[0].lemmas)
     assert sentence[1].alternatives(1)[0].feats is None
     with monkeypatch.context() as as_released:
-        as_released.setattr(job, "has_feats_in_label", lambda folder: True)
+        as_released.setattr(distill_job, "has_feats_in_label", lambda folder: True)
         assert distill("--columns upos,feats --work old")[0] == 0
     assert distill("--columns upos,feats --work old")[0] == 0
     sentence = wordclass.load("model.safetensors").tag_words(full[0].words)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from training.corpora import STEMS, grammar
 
-from wordclass.training.pretraining import counting, job, ranking, spool
+from wordclass.training.pretraining import counting, objective, pretrain_job, spool
 from wordclass.training.pretraining.spool import EDGE, FIRST_WORD, UNKNOWN, Spool
 
 SENTENCES = [sentence.words for sentence in grammar(1500)]
@@ -80,9 +80,9 @@ def test_the_time_limit_stops_reading_and_training(cli, tmp_path, monkeypatch):
     class Clock:
         monotonic = itertools.count().__next__  # a second passes at each look
 
-    monkeypatch.setattr(job, "time", Clock)
-    monkeypatch.setattr(ranking, "time", Clock)
-    monkeypatch.setattr(ranking, "_RUNS", 4)
+    monkeypatch.setattr(pretrain_job, "time", Clock)
+    monkeypatch.setattr(objective, "time", Clock)
+    monkeypatch.setattr(objective, "_RUNS", 4)
     flags = "--from lines --objective ranking --epochs 1000000 --minutes 1 --size 4 -q"
     status, _, err = cli(f"pretrain text.txt -o vectors {flags}", {"text.txt": TEXT})
     assert status == 0

@@ -180,7 +180,7 @@ class Features:
     def analyse(self, words: Labelled) -> bytes:
         """Each word's uint16 number in `analyses`, and so in `table`."""
         cache, found = words.vocabulary[self._cache], []
-        for _, ids, labels, bounds in words.jobs(cache.capacity - LONGEST_PIECE):
+        for _, ids, labels, bounds in words.jobs(max(cache.capacity - LONGEST_PIECE, 1)):
             pairs = cache.rows_of(ids, labels)
             found.append(
                 recurrence.analyse(cache.rows, cache.groups, *self._network, pairs, bounds)

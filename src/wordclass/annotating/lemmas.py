@@ -69,6 +69,7 @@ class Lemmas:
             raise damaged("its table of lemmas is out of range")
         self._table = (
             table,
+            lemmatiser.sieve_of(table),
             part.array("guesses", np.int32, None, 2),
             codes,
             part.array("edits.offsets", np.uint32, None),

@@ -1,4 +1,4 @@
-"""One word's lemma, from a model's table: the twin of native/_lemmas.c.
+"""One word's lemma, from a model's table: the twin of native/lemmas.c.
 
 The table is sorted 64-bit numbers, each a hash above a value, so that it needs no loading.
 """
@@ -12,16 +12,17 @@ from enum import IntEnum
 from itertools import pairwise, product
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from wordclass import native
 from wordclass.core.strings import as_seen
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import NDArray
 
 LONGEST_WORD = 100  # a longer string is its own lemma
 LONGEST_ENDING = 6
-VALUE_BITS = 24
+VALUE_BITS, _SIEVE_BITS = 24, 21
 _FACTOR, _ALL = 0x9E3779B97F4A7C15, 2**64 - 1
 # What a guess gains if its result is a known lemma, in the scores' unit: a sixteenth of a nat.
 KNOWN_FOR_TAG, KNOWN = 48, 16
@@ -110,9 +111,17 @@ def case_of(word: str, folded: str) -> Case:
     return Case.UPPER if 2 * capitals > len(word) else Case.OWN
 
 
+def sieve_of(table: NDArray[np.uint64]) -> NDArray[np.uint8]:
+    """Most look-ups find nothing, which one bit of this tells C without a search."""
+    held = np.zeros(1 << _SIEVE_BITS, np.bool_)
+    held[(table >> np.uint64(64 - _SIEVE_BITS)).astype(np.intp)] = True
+    return np.packbits(held, bitorder="little")
+
+
 @native.twin
 def lemmatise(
     table: NDArray[np.uint64],
+    sieve: NDArray[np.uint8],
     guesses: NDArray[np.int32],  # [guesses, 2]: an edit and its score; an edit of -1 ends a list
     edit_codes: NDArray[np.uint32],  # the edits' six strings, end to end
     edit_offsets: NDArray[np.uint32],  # [6 * edits + 1]

@@ -1,4 +1,4 @@
-"""The features' network for each word: the twin of `analyse` in native/features.c.
+"""The features' network for each word: the twin of `analyse` in native/network_features.h.
 
 A pair's row has five blocks: its own term, then a value and a gate for each direction. A state
 runs each way through the sentence. At each word, each of its units keeps the gate's share of what

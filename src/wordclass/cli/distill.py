@@ -8,7 +8,7 @@ from wordclass.cli import flags, training_flags
 from wordclass.files.access import as_path
 from wordclass.formats import expand
 from wordclass.formats.catalogue import RAW
-from wordclass.training.distillation.job import DistillationJob
+from wordclass.training.distillation.distill_job import DistillationJob
 from wordclass.training.settings import VECTOR_WORDS
 
 

@@ -18,7 +18,7 @@ from wordclass.files.contents import REPORT, RESULTS, SCRAP
 from wordclass.files.guard import check_outputs, status_of
 from wordclass.formats import destinations
 from wordclass.formats.catalogue import extension_of, format_of, is_tsv
-from wordclass.formats.reading import inputs
+from wordclass.formats.inputs import inputs
 from wordclass.formats.streams import STANDARD, writing
 from wordclass.models import locate
 from wordclass.search import reports

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from wordclass.core.tagsets import TAGSETS
 from wordclass.formats.catalogue import READABLE, WRITABLE
+from wordclass.formats.inputs import about_fields
 from wordclass.formats.options import Reading
-from wordclass.formats.reading import about_fields
 from wordclass.models import AUTO
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from wordclass.files.contents import VECTORS
 from wordclass.files.guard import check_outputs
 from wordclass.formats import expand
 from wordclass.splitting import TOKENIZERS
-from wordclass.training.pretraining.job import EPOCHS, OBJECTIVES, Pretraining
+from wordclass.training.pretraining.pretrain_job import EPOCHS, OBJECTIVES, Pretraining
 
 
 def add_arguments(parser: ArgumentParser) -> None:

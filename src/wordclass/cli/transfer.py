@@ -5,8 +5,9 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from wordclass.cli import flags, harmless
 from wordclass.core.columns import columns_named
@@ -23,14 +24,13 @@ from wordclass.formats.catalogue import (
     is_tsv,
     output_format,
 )
-from wordclass.formats.items import Item, flattened
+from wordclass.formats.inputs import inputs
+from wordclass.formats.items import Item, annotate, flattened
 from wordclass.formats.jobs import by_file
 from wordclass.formats.options import Writing
 from wordclass.formats.output import options_for, writer_for
-from wordclass.formats.reading import inputs
-from wordclass.formats.slash import has_room
 from wordclass.formats.streams import STANDARD, writing
-from wordclass.formats.writer import Writer, checked
+from wordclass.formats.writer import checked
 from wordclass.pipeline.stages import Pipeline
 
 
@@ -59,7 +59,9 @@ class Transfer:
         if apart:
             for source, _, _ in self.inputs:
                 source.partitions = []  # the new folders have the same names
-            self.formats = [arguments.to or _default({own}, columns) for _, own, _ in self.inputs]
+            self.formats = [
+                arguments.to or _default({own}, self.writing) for _, own, _ in self.inputs
+            ]
             self.targets = destinations.mirrored(self.output, self.inputs, self.formats)
             overwriting.check_folder(
                 self.output,
@@ -82,7 +84,7 @@ class Transfer:
         ):
             asked = "vertical"  # a plain .vrt keeps its header, its markup and its other columns
         own = output_format(
-            self.output, asked or _default({own for _, own, _ in self.inputs}, columns)
+            self.output, asked or _default({own for _, own, _ in self.inputs}, self.writing)
         )
         if not asked:
             check_unpromised(self.output, own, paths)
@@ -104,47 +106,48 @@ class Transfer:
             raise InputError("Parquet is not for a terminal. Give -o a file, or --to jsonl")
         for folder in dict.fromkeys(target.parent for target in self.targets):
             make_folder(folder)
-        writers: dict[int, Writer] = {}  # by output, which is 0 for all files unless `apart`
+        formats = {own: writer_for(own, self.writing) for own in self.formats}
 
         def prepared(number: int, items: Sequence[Item]) -> Sequence[Item]:
-            return writer.prepared(items) if (writer := writers.get(number * apart)) else items
+            usual = formats[self.formats[number]].usual_columns
+            annotate(items, self.writing.columns or usual if threads > 1 else ())
+            return items
 
         done = by_file(pipeline, files, self.reading, prepared, threads)
         ahead: tuple[int, Sequence[Item]] | None = (0, ())
 
-        def items(number: int, stream: IO[bytes]) -> Iterator[Item]:
+        def jobs(number: int) -> Iterator[Sequence[Item]]:
             nonlocal ahead
             while ahead and ahead[0] * apart == number:
-                yield from ahead[1]
-                if self.output == STANDARD:
-                    stream.flush()
+                yield ahead[1]
                 ahead = next(done, None)
 
         for number, target in enumerate(self.targets or [self.output]):
             writer = writer_for(self.formats[number], options_for(target, self.writing))
-            writer.follow(writers.pop(number - 1, writer))
-            writers[number] = writer
             with writing(target) as stream:
-                pieces = (self._aligned if aligned else writer.encoded)(items(number, stream))
                 is_shown = stream.isatty() and not aligned
-                stream.writelines(map(for_terminal, pieces) if is_shown else pieces)
+                own = jobs(number)
+                for piece in self._aligned(own) if aligned else writer.encoded(own, threads):
+                    stream.write(for_terminal(piece) if is_shown else piece)
+                    if self.output == STANDARD:
+                        stream.flush()
 
-    def _aligned(self, items: Iterator[Item]) -> Iterator[bytes]:
+    def _aligned(self, jobs: Iterator[Sequence[Item]]) -> Iterator[bytes]:
         from shutil import get_terminal_size
 
         from wordclass.display.terminal import aligned, wants_colour
 
         tagset = self.writing.tagset
         width, colour = get_terminal_size().columns, wants_colour()
-        sentences = checked(flattened(items), tagset)
+        sentences = checked(flattened(chain.from_iterable(jobs)), tagset)
         return map(str.encode, aligned(sentences, tagset, width, colour, self.writing.columns))
 
 
-def _default(formats: set[str], columns: tuple[str, ...] | None) -> str:
+def _default(formats: set[str], writing: Writing) -> str:
     """The inputs' own format, if it holds tags."""
     own = formats.pop()
     own = own if not formats and own in (*TAGGED, "xml") and own in WRITABLE else "slash"
-    return "vertical" if own == "slash" and not has_room(columns) else own
+    return "vertical" if own == "slash" and not writing.is_one_tag else own
 
 
 def for_terminal(piece: bytes) -> bytes:

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping
 from itertools import accumulate
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from wordclass.core.columns import Alternative, Coded
 from wordclass.core.spans import Spans
 from wordclass.core.strings import take
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 class Predicting(Protocol):
@@ -23,27 +28,74 @@ class Predicting(Protocol):
     def alternatives(self, words: list[str], index: int, k: int) -> list[Alternative]: ...
 
 
+class Source(Protocol):
+    """What a reader keeps of a sentence so that writing it loses nothing. It must pickle."""
+
+    @property
+    def comments(self) -> list[str]: ...
+
+
+class Provenance:
+    """Where a batch's sentences were read, and what their file has beside the words."""
+
+    def __init__(self, document: str | None = None, file: str | None = None) -> None:
+        self.file = file  # its name, where several are read
+        self.sources: dict[int, Any] = {}  # by sentence
+        self.name_documents({0: document})
+
+    def name_documents(self, names: Mapping[int, str | None]) -> None:
+        """By the first sentence of each, in order."""
+        self.firsts, self._names = list(names), list(names.values())
+
+    def document(self, number: int) -> str | None:
+        return self._names[bisect_right(self.firsts, number) - 1]
+
+    def source(self, number: int) -> Source | None:
+        return self.sources.get(number)
+
+    def noted(self) -> Iterable[int]:
+        """In order, the sentences that may have a source or open a document."""
+        return sorted({*self.sources, *self.firsts})
+
+    def column(self, name: str) -> Coded | None:
+        return None
+
+
 class Batch:
+    provenance = Provenance()
     predictor: Predicting | None = None  # None until it is tagged
     labels = b""  # uint16 [words]: numbers among the model's labels
     confidences = b""  # float32 [words]
+    # Where each sentence's document starts in the spans' text. With None, words have no offsets.
+    origins: int | NDArray[np.int64] | None = 0
+    language: str | None = None  # the installed one that tagged its texts
+    _earlier: Batch | None = None  # before it was tagged again
 
     def __init__(self, bounds: array[int], words: Coded, spans: Spans | None = None) -> None:
         self.bounds = bounds  # int64 [sentences + 1]: sentence j has words bounds[j]:bounds[j + 1]
-        self.words = words  # its table is a vocabulary's Strings, and its numbers are uint32
+        self.words = words  # from raw text or once tagged, its table is a vocabulary's Strings
         self.spans = spans  # where the words came from raw text
-        self.coded: dict[str, Coded] = {}  # the columns that have been read
+        self.coded: dict[str, Coded | None] = {}  # the columns that have been read
         self.listed: dict[str, list[Any]] = {}  # those that Tokens have read, as whole lists
 
     @classmethod
     def of_text(cls, words: Coded, spans: Spans) -> Batch:
         return cls(array("q", spans.bounds.tobytes()), words, spans)
 
+    def again(self, words: Coded) -> Batch:
+        """The same sentences, to be tagged. They keep the columns that the model does not give."""
+        own = Batch(self.bounds, words, self.spans)
+        own.provenance, own.origins, own._earlier = self.provenance, self.origins, self
+        return own
+
     def column(self, name: str) -> Coded | None:
         """None for a column that it lacks."""
-        if name not in self.coded and self.predictor and name in self.predictor.columns:
-            self.coded[name] = self.predictor.column(name, self)
-        return self.coded.get(name)
+        if name not in self.coded:
+            if self.predictor and name in self.predictor.columns:
+                self.coded[name] = self.predictor.column(name, self)
+            else:
+                self.coded[name] = (self._earlier or self.provenance).column(name)
+        return self.coded[name]
 
     def values(self, name: str) -> list[Any]:
         """Each word's value in a column, or with "word" the word itself."""
@@ -56,6 +108,10 @@ class Batch:
         """Those of one sentence, or of the sentences `sentence:beyond`."""
         last = self.bounds[sentence + 1 if beyond is None else beyond]
         return take(*self.words, self.bounds[sentence], last)
+
+    def origin(self, sentence: int) -> int | None:
+        origins = self.origins
+        return origins if origins is None or isinstance(origins, int) else origins.item(sentence)
 
 
 def bounds_of(lengths: Iterable[int]) -> array[int]:

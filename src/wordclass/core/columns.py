@@ -1,17 +1,37 @@
 """The named columns that a word can have."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from __future__ import annotations
 
-from wordclass.core.strings import Buffer, Numbering, Strings, take
+from collections.abc import Callable, Container, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from wordclass.core.strings import Buffer, Numbering, Strings, as_array, take
 from wordclass.errors import ArgumentTypeError, InputError
+from wordclass.former import public
 
-# Each column's name, which is also a Token's attribute, and the name of a Sentence's list.
-COLUMNS = {"upos": "upos", "xpos": "xpos", "feats": "feats", "lemma": "lemmas"}
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class ColumnKind(NamedTuple):
+    plural: str  # the name of a Sentence's list
+    field: int  # its place in a line of CoNLL-U, from 0
+    part: str | None = None  # the part of a model that predicts it, after the network's label
+    in_label: bool = False  # whether that label can settle it
+
+
+# By its name, which is also a Token's attribute. This is their order wherever it is free.
+REGISTRY = {
+    "upos": ColumnKind("upos", 3, in_label=True),
+    "xpos": ColumnKind("xpos", 4, in_label=True),
+    "feats": ColumnKind("feats", 5, "features", in_label=True),
+    "lemma": ColumnKind("lemmas", 2, "lemmas"),
+}
+COLUMNS = {name: column.plural for name, column in REGISTRY.items()}
+LABEL_COLUMNS = tuple(name for name, column in REGISTRY.items() if column.in_label)
 Tags = list[str | None]
-
-# The network chooses one label, which settles these columns at once.
-LABEL_COLUMNS = ("upos", "xpos", "feats")
 Label = tuple[str | None, str | None, str | None]
 
 
@@ -40,22 +60,49 @@ class Coded(NamedTuple):
     numbers: Buffer  # bytes of uint16, or an array of uint16 or uint32
 
     @classmethod
-    def of(cls, strings: list[str]) -> "Coded":
-        table = Strings()
-        return cls(table, table.add(strings))
+    def of(cls, values: list[Any]) -> Coded:
+        try:
+            return cls(table := Strings(), table.add(values))
+        except TypeError:  # some are None
+            known = {value: number for number, value in enumerate(dict.fromkeys(values))}
+            return cls([*known], np.fromiter(map(known.get, values), np.uint32, len(values)))
 
     def values(self) -> list[Any]:
         count = len(self.numbers) // 2 if isinstance(self.numbers, bytes) else len(self.numbers)
         return take(self.table, self.numbers, 0, count)
 
-    def compact(self) -> "Coded":
+    def compact(self) -> Coded:
         """With a table that is short enough to go through. A vocabulary's is not."""
         if not isinstance(self.table, Strings):
             return self
         numbers, used, _ = Numbering().number(self.numbers)
         return Coded([] if used is None else Coded(self.table, used).values(), numbers)
 
+    def at(self, words: NDArray[np.intp]) -> Coded:
+        return Coded(self.table, as_array(self.numbers).take(words))
 
+    def mapped(self, function: Callable[[Any], Any]) -> Coded:
+        table, numbers = self.compact()
+        return Coded(list(map(function, table)), numbers)
+
+    def changed(self, words: NDArray[np.intp], values: Coded) -> Coded:
+        """Both tables are lists."""
+        numbers = as_array(self.numbers).astype(np.uint32)
+        numbers[words] = as_array(values.numbers) + len(self.table)
+        return Coded([*self.table, *values.table], numbers)
+
+    def among(self, values: Container[str | None]) -> NDArray[np.bool_]:
+        """[words]"""
+        table, numbers = self.compact()
+        return np.fromiter(map(values.__contains__, table), np.bool_).take(as_array(numbers))
+
+    def missing(self) -> NDArray[np.bool_]:
+        """[words]: whether it is None."""
+        is_vocabulary = isinstance(self.table, Strings)
+        return as_array(self.numbers) == 0 if is_vocabulary else self.among({None})
+
+
+@public
 class Alternative(NamedTuple):
     """A label that a word could have had, and its probability."""
 

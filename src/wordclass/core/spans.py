@@ -50,7 +50,7 @@ class Spans(NamedTuple):
     respelt: NDArray[np.bool_] | None = None  # [words]
     goes_on: bool = False  # in part of a text, whether the next token touches our last
 
-    def _is_touched(self, sentence: int) -> bool:
+    def is_touched(self, sentence: int) -> bool:
         """Whether it starts just where the sentence before it ends."""
         if (first := self.bounds[sentence]) == len(self.starts):
             return self.goes_on
@@ -60,7 +60,7 @@ class Spans(NamedTuple):
     def spacing(self, sentence: int) -> Spacing:
         first, last = self.bounds[sentence : sentence + 2].tolist()
         starts, ends = self.starts[first:last], self.ends[first:last]
-        touches = [*(ends[:-1] >= starts[1:]).tolist(), self._is_touched(sentence + 1)]
+        touches = [*(ends[:-1] >= starts[1:]).tolist(), self.is_touched(sentence + 1)]
         continues, forms = self.continues_word[first:last].tolist(), {}
         respelt = [] if self.respelt is None else self.respelt[first:last].nonzero()[0].tolist()
         for place in respelt:
@@ -86,5 +86,5 @@ class Spans(NamedTuple):
             self.bounds[sentence : beyond + 1] - first,
             self.opens_paragraph[sentence:beyond],
             None if self.respelt is None else self.respelt[first:last],
-            self._is_touched(beyond),
+            self.is_touched(beyond),
         )

@@ -6,6 +6,7 @@ import re
 import sys
 import unicodedata
 from array import array
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 Buffer = Any  # bytes, a memoryview or a contiguous array; its item type is said where it is used
 
+_LONGEST_REMEMBERED = 100  # characters
 _UTF32 = "utf-32-le" if sys.byteorder == "little" else "utf-32-be"
 _WRAP = re.compile(r"(?:(?<![ \t])[ \t]++)?(?:\r\n?|\n)[ \t]*+")
 # Soft hyphens, spaces of no width, marks of direction and variation selectors. The two joiners
@@ -51,6 +53,21 @@ def unwrapped(words: list[str]) -> list[str]:
     return [_WRAP.sub(" ", word) for word in words] if "\n" in joined or "\r" in joined else words
 
 
+class Memo(dict[Any, Any]):
+    """`memo[string]` is `function(string)`, kept if the string is short. Threads may share it."""
+
+    def __init__(self, function: Callable[[Any], Any], room: int = 20_000) -> None:
+        self._function, self._room = function, room
+
+    def __missing__(self, string: str | None) -> Any:
+        result = self._function(string)
+        if len(string or "") <= _LONGEST_REMEMBERED:
+            if len(self) >= self._room:
+                self.clear()
+            self[string] = result
+        return result
+
+
 @native.twin
 class Strings:
     """Gives each distinct string an id. Id 0 is None. One thread at a time adds, and any read."""
@@ -79,6 +96,11 @@ class Strings:
     def adopt(self, other: Any, ids: Buffer) -> Buffer:
         """The ids here of another table's strings."""
         return self.add([other[id] for id in ids])
+
+    def cut(self, data: bytes, starts: Buffer, ends: Buffer) -> Buffer:
+        """The ids of int64 ranges of UTF-8, which has 16 bytes to spare after them."""
+        ranges = zip(starts.tolist(), ends.tolist(), strict=True)
+        return self.add([data[start:end].decode(errors="surrogatepass") for start, end in ranges])
 
     def size(self) -> int:
         """About the bytes that it takes."""

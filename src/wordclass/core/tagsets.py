@@ -6,7 +6,7 @@ from typing import Any, Protocol
 from wordclass.errors import InputError
 
 
-class Tagged(Sized, Protocol):
+class HasTags(Sized, Protocol):
     upos: Any
     xpos: Any
 
@@ -138,7 +138,7 @@ def wordnet(upos: str | None, xpos: str | None) -> str | None:
     return _WORDNET_OF_UPOS.get(upos or "")
 
 
-def tags_in(sentence: Tagged, tagset: str | None) -> list[str | None]:
+def tags_in(sentence: HasTags, tagset: str | None) -> list[str | None]:
     """Each word's tag in `tagset`, or None. Without a tag set: XPOS if there is any, else UPOS."""
     missing: list[str | None] = [None] * len(sentence)
     match tagset:
@@ -154,7 +154,7 @@ def tags_in(sentence: Tagged, tagset: str | None) -> list[str | None]:
     return list(map(wordnet, sentence.upos or missing, sentence.xpos or missing))
 
 
-def choose(sentence: Tagged, tagset: str | None) -> str:
+def choose(sentence: HasTags, tagset: str | None) -> str:
     """The tag set to show for tags like this sentence's; an error if `tagset` is out of reach."""
     upos, xpos = (list(filter(None, tags or ())) for tags in (sentence.upos, sentence.xpos))
     if tagset is None:

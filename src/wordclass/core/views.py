@@ -3,24 +3,18 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, repeat
-from typing import Any, NamedTuple, Protocol, overload
+from typing import Any, NamedTuple, overload
 
-from wordclass import core, former
+from wordclass import core, former, native
 from wordclass.core import tagsets
-from wordclass.core.batch import Batch
+from wordclass.core.batch import Batch, Source
 from wordclass.core.columns import COLUMNS, Alternative, Coded, Tags
 from wordclass.core.spans import Spans
 from wordclass.core.strings import take
 from wordclass.errors import ArgumentTypeError, InputError, PositionError, whole_number
-
-
-class Source(Protocol):
-    """What a reader keeps of a sentence so that writing it loses nothing. It must pickle."""
-
-    @property
-    def comments(self) -> list[str]: ...
+from wordclass.former import public
 
 
 class Place(NamedTuple):
@@ -28,7 +22,16 @@ class Place(NamedTuple):
 
     spans: Spans
     number: int
-    origin: int  # where its document starts in `spans.text`
+    origin: int | None  # where its document starts in `spans.text`
+
+
+class Whence(NamedTuple):
+    """What its batch would say, for a sentence that has left the one that it was read in."""
+
+    source: Source | None = None
+    document: str | None = None
+    file: str | None = None
+    place: Place | None = None
 
 
 def as_words(words: Iterable[str]) -> list[str]:
@@ -68,10 +71,33 @@ def _list_of(name: str, doc: str) -> Any:
         first, last = batch.bounds[self._number], batch.bounds[self._number + 1]
         if batch.predictor and (table := batch.predictor.by_label.get(name)):  # the short way
             return lists.setdefault(name, take(table, batch.labels, first, last))
-        coded = batch.coded.get(name) or batch.column(name)
-        return coded and lists.setdefault(name, take(coded[0], coded[1], first, last))
+        if not (coded := batch.coded.get(name) or batch.column(name)):
+            return None
+        tags = take(coded[0], coded[1], first, last)
+        return lists.setdefault(name, tags) if any(tags) or (batch.predictor and not tags) else None
 
     return property(get, doc=doc)
+
+
+@native.twin
+class Word:
+    __slots__ = ("_index", "_sentence")
+    _index: int
+    _sentence: Sentence
+
+
+@native.twin
+def tokens_of(
+    kind: type[Token], sentence: Sentence, listed: object, first: int, last: int
+) -> list[Token]:
+    """C also notes where they stand in the batch's `listed` columns."""
+    return [kind(sentence, index) for index in range(last - first)]
+
+
+@native.twin
+def reader_of(name: str, read: Callable[[Token], Any]) -> Callable[[Token], Any]:
+    """C takes the value from `listed`, if it is there and the sentence has no lists."""
+    return read
 
 
 def _value_of(name: str, doc: str) -> Any:
@@ -84,7 +110,7 @@ def _value_of(name: str, doc: str) -> Any:
         values = sentence.words if name == "word" else column_of(sentence, name)
         return values[self._index] if values else None
 
-    return property(get, doc=doc)
+    return property(reader_of(name, get), doc=doc)
 
 
 def column_of(sentence: Sentence, name: str) -> Tags | None:
@@ -98,6 +124,7 @@ def column_of(sentence: Sentence, name: str) -> Tags | None:
     return tags or None
 
 
+@public
 class Sentence(Sequence["Token"]):
     """Words, and their tags where known. It is a sequence of `Token`.
 
@@ -106,15 +133,11 @@ class Sentence(Sequence["Token"]):
     """
 
     # A batch's sentences are made by the million, so they set only what differs from these.
-    _lists: dict[str, Any] | None = None  # by column, and "word": those that a caller could edit
-    _given: tuple[str, ...] | None = None  # a view's words, from before any edit
-    _source: Source | None = None
-    _document: str | None = None
-    _among_several: str | None = None  # its file or record, where several were read
     _batch: Batch | None = None
     _number = 0  # in the batch
-    _origin = 0  # where the document starts in the batch's text
-    _place: Place | None = None  # in another batch's text, once it is tagged again
+    _lists: dict[str, Any] | None = None  # by column, and "word": those that a caller could edit
+    _given: tuple[str, ...] | None = None  # a view's words, from before any edit
+    _whence: Whence | None = None
 
     def __init__(
         self,
@@ -149,18 +172,27 @@ class Sentence(Sequence["Token"]):
         return self._given is None or self._given == tuple(self.words)
 
     def _in_text(self) -> Place | None:
-        spans = self._batch and self._batch.spans
-        return Place(spans, self._number, self._origin) if spans else self._place
+        if self._whence or not (batch := self._batch):
+            return self._whence and self._whence.place
+        return batch.spans and Place(batch.spans, self._number, batch.origin(self._number))
+
+    def _whereabouts(self) -> Whence:
+        if self._whence or not self._batch:
+            return self._whence or Whence()
+        own, number = self._batch.provenance, self._number
+        return Whence(own.source(number), own.document(number), own.file, self._in_text())
 
     @property
     def comments(self) -> list[str]:
         """The comment lines that stood above the sentence in its file."""
-        return self._source.comments if self._source else []
+        return source.comments if (source := self._whereabouts().source) else []
 
     @property
     def document(self) -> str | None:
         """The name of the document, record or file that it was read from, or None."""
-        return self._document
+        if self._whence or not self._batch:
+            return self._whence and self._whence.document
+        return self._batch.provenance.document(self._number)
 
     def __len__(self) -> int:
         if self._batch and not (self._lists and "word" in self._lists):
@@ -181,6 +213,9 @@ class Sentence(Sequence["Token"]):
         return Token(self, found) if isinstance(found, int) else [Token(self, i) for i in found]
 
     def __iter__(self) -> Iterator[Token]:
+        if self._lists is None and (batch := self._batch):
+            first, last = batch.bounds[self._number], batch.bounds[self._number + 1]
+            return iter(tokens_of(Token, self, batch.listed, first, last))
         return map(Token, repeat(self), range(len(self)))
 
     def __eq__(self, other: object) -> bool:
@@ -200,37 +235,44 @@ class Sentence(Sequence["Token"]):
         """Its own part of the batch, as plain data, without the other sentences or the model."""
         lists = {name: getattr(self, plural) for name, plural in COLUMNS.items()}
         state: dict[str, Any] = {"lists": lists | {"word": self.words}, "given": self._given}
-        state |= {"source": self._source, "document": self._document, "file": self._among_several}
+        source, state["document"], state["file"], place = self._whereabouts()
+        state["source"] = source and former.packed(source)
         if batch := self._batch:
             first, last = batch.bounds[self._number : self._number + 2]
             state |= {"size": last - first, "confidences": batch.confidences[4 * first : 4 * last]}
-        if place := self._in_text():
+        if place:
             spans, number, origin = place
+            state["spans"] = tuple(spans.excerpt(number))
             start = int(spans.starts[spans.bounds[number]])
-            state |= {"spans": tuple(spans.excerpt(number)), "origin": origin - start}
+            state["origin"] = None if origin is None else origin - start
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = state if "lists" in state else former.sentence_state(state)
-        self._lists, self._given, self._source = state["lists"], state["given"], state["source"]
-        self._document, self._among_several = state["document"], state["file"]
+        self._lists, self._given, source = state["lists"], state["given"], state["source"]
+        place = Place(Spans(*state["spans"]), 0, state["origin"]) if "spans" in state else None
+        source = former.unpacked(source) if isinstance(source, bytes) else source
+        self._whence = Whence(source, state["document"], state["file"], place)
         if "size" in state:
-            spans = Spans(*state["spans"]) if "spans" in state else None
-            self._batch = Batch(array("q", [0, state["size"]]), _NO_WORDS, spans)
-            self._batch.confidences, self._origin = state["confidences"], state.get("origin", 0)
+            self._batch = Batch(array("q", [0, state["size"]]), _NO_WORDS)
+            self._batch.confidences = state["confidences"]
 
 
 _NO_WORDS = Coded.of([])  # a pickled sentence has its own list
 
 
-class Token:
+@public
+class Token(Word):
     """One word of a `Sentence`, with its tags."""
 
-    __slots__ = ("_index", "_sentence")
+    __slots__ = ()
 
     def __init__(self, sentence: Sentence, index: int) -> None:
         self._sentence = sentence
         self._index = index
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Token, (self._sentence, self._index)
 
     def _is_as_given(self) -> bool:
         if (given := self._sentence._given) is None:
@@ -242,6 +284,8 @@ class Token:
         if not (place := self._sentence._in_text()) or not self._is_as_given():
             return None
         spans, number, origin = place
+        if origin is None:
+            return None
         return int(getattr(spans, name).item(spans.bounds.item(number) + self._index) - origin)
 
     text = _value_of("word", "The word, exactly as it was given.")
@@ -304,6 +348,7 @@ class Token:
         return f"Token({self.text!r}{''.join(shown)})"
 
 
+@public
 class Document:
     """A text and its sentences.
 
@@ -339,7 +384,3 @@ class Document:
 
     def _repr_html_(self) -> str:
         return core.notebook_view(self.sentences)
-
-
-# Pickles name them by their public names, which outlive any move.
-Sentence.__module__ = Token.__module__ = Document.__module__ = "wordclass"

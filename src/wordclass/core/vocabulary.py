@@ -32,7 +32,11 @@ class Vocabulary(dict[Callable[[Strings], Any], Any]):
     def ids_of(self, words: Coded) -> Buffer:
         """uint32 [words]. Those of another vocabulary are looked up again."""
         table, ids = words
-        return ids if table is self.strings else self.strings.adopt(table, ids)
+        if table is self.strings:
+            return ids
+        if isinstance(table, Strings):
+            return self.strings.adopt(table, ids)
+        return np.asarray(self.strings.add(table)).take(ids)
 
 
 class Vocabularies:
@@ -66,9 +70,11 @@ class Vocabularies:
             vocabulary.strings.close()
             self._thread.strings = None
 
-    def coded(self, words: list[str]) -> Coded:
-        vocabulary = self.borrow()
-        coded = Coded(vocabulary.strings, vocabulary.strings.add(words))
+    def coded(self, words: list[str] | Coded) -> Coded:
+        strings = (vocabulary := self.borrow()).strings
+        coded = Coded(
+            strings, vocabulary.ids_of(words) if isinstance(words, Coded) else strings.add(words)
+        )
         self.give_back(vocabulary)
         return coded
 

@@ -9,8 +9,10 @@ from wordclass.evaluation.figures import SCORED, VARIANTS, Row
 from wordclass.evaluation.plot import draw
 from wordclass.evaluation.report import figure, noted, title
 from wordclass.files.access import PathLike
+from wordclass.former import public
 
 
+@public
 @dataclass(frozen=True)
 class Difference:
     """By how many points one model beats another. It is `significant` if its `p` is under 0.05."""
@@ -23,6 +25,7 @@ class Difference:
     significant: bool
 
 
+@public
 @dataclass(frozen=True, repr=False)
 class Comparison:
     """Several models' results on one corpus. Print it for the table.

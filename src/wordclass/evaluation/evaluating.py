@@ -16,8 +16,8 @@ from wordclass.evaluation.scorer import Scorer
 from wordclass.evaluation.scores import Scores
 from wordclass.files.access import PathLike
 from wordclass.formats import expand, read_corpus
+from wordclass.formats.inputs import Corpus, as_sentence
 from wordclass.formats.penn import BRACKETS
-from wordclass.formats.reading import Corpus, as_sentence
 from wordclass.formats.surface import raw_text, records_spacing
 from wordclass.tagger import Tagger, for_text, load, model_of, pipeline_of
 from wordclass.training import overlap
@@ -69,7 +69,7 @@ def evaluate(
             "The corpus does not record its text, so its words were joined with spaces, which "
             "makes them easier to find than in real text."
         )
-    learnt = overlap.Learnt.by(model_of(tagger) if isinstance(tagger, Tagger) else None)
+    learnt = overlap.Seen.by(model_of(tagger) if isinstance(tagger, Tagger) else None)
     scorer.add(_new(results, learnt, scorer.notes) if learnt.keys else enumerate(results, 1))
     return scorer.scores(raw)
 
@@ -82,7 +82,7 @@ def _has_upos_as_xpos(tagger: Tagger) -> bool:
 
 
 def _new(
-    results: Iterable[Answer], learnt: overlap.Learnt, notes: list[str]
+    results: Iterable[Answer], learnt: overlap.Seen, notes: list[str]
 ) -> Iterator[tuple[int, Answer]]:
     """Holds back the sentences that were trained on, until the end shows whether they count."""
     held, words, number = [], 0, 0

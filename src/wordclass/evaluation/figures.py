@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from wordclass.core.columns import COLUMNS, LABEL_COLUMNS
+from wordclass.former import public
 
 ALL = "all"  # the name, among the columns, of UPOS, XPOS and FEATS together
 UFEATS, LEMMA, UDEVAL_LEMMA = "ufeats", "lemma", "udeval_lemma"
@@ -14,6 +15,7 @@ OPEN_ENDED = set(SCORED) - set(LABEL_COLUMNS)  # no part of ALL, and with no lis
 REVIEWED = 0.05  # the least confident share of the words, which a reviewer might check
 
 
+@public
 @dataclass(frozen=True)
 class Retrieval:
     """How many of the corpus's items the tagger found, and how many of its own were right."""
@@ -25,6 +27,7 @@ class Retrieval:
     f1: float
 
 
+@public
 @dataclass(frozen=True)
 class Example:
     """A wrongly tagged word and its neighbours, and its sentence's number in the corpus, from 1."""
@@ -35,6 +38,7 @@ class Example:
     after: str
 
 
+@public
 @dataclass(frozen=True)
 class Confusion:
     """One tag given in place of another."""
@@ -45,6 +49,7 @@ class Confusion:
     examples: list[Example]
 
 
+@public
 @dataclass(frozen=True)
 class Column:
     """The scores of one kind of tag, or of all kinds together."""
@@ -72,6 +77,7 @@ class Figures:
     notes: list[str]
 
 
+@public
 @dataclass(frozen=True)
 class Row:
     """One model's results. Those of `accuracy`, `unseen` and `ambiguous` are in the main column.

@@ -21,7 +21,7 @@ from wordclass.evaluation.trials import Keywords, Trials, kept_name
 from wordclass.files.access import PathLike, as_path, make_folder
 from wordclass.files.contents import MODEL
 from wordclass.files.guard import check_outputs
-from wordclass.formats.reading import Corpus, read_corpus
+from wordclass.formats.inputs import Corpus, read_corpus
 from wordclass.models import installed, is_language, locate
 from wordclass.tagger import Tagger, load, model_of
 from wordclass.training import overlap
@@ -187,7 +187,7 @@ def _new_to_all(
 ) -> list[Sentence]:
     """All are scored on the same sentences, so those that one has learnt are left out for all."""
     trained = (own if isinstance(own, Tagger) else own.get("init") for own in models)
-    learnt = overlap.Learnt.by(*(model_of(own) for own in trained if own is not None))
+    learnt = overlap.Seen.by(*(model_of(own) for own in trained if own is not None))
     new = list(learnt.fair(scored)) or scored
     if shared := len(scored) - len(new):
         notes.append(f"{overlap.noted(shared, len(scored), left_out=True)}.")

@@ -18,6 +18,7 @@ from wordclass.evaluation.figures import (  # noqa: F401
 )
 from wordclass.evaluation.html_report import page
 from wordclass.evaluation.report import report
+from wordclass.former import public
 
 
 def _accuracy(name: str, about: str) -> Any:
@@ -28,6 +29,7 @@ def _accuracy(name: str, about: str) -> Any:
     return property(read, doc=f"{about}; None if that was not scored.")
 
 
+@public
 class Scores(Figures):
     """A tagger's scores on a corpus, in per cent. Print it for the report.
 

@@ -57,29 +57,32 @@ def decoded(
     error_at: Callable[[int, str], InputError],
     keep_ends: bool,
 ) -> Iterator[str]:
-    """The last of the `blocks` is empty. Line ends become "\\n", or are at least never cut."""
+    """The last of the `blocks` is empty. Line ends become "\\n", or are at least never cut.
+
+    `error_at` gets the number of line ends since the last piece.
+    """
     encoding = encoding or "UTF-8"
     try:
         "".encode(encoding)  # also refuses codecs that are not for text
     except (LookupError, TypeError, ValueError):
         raise InputError(f"no encoding {encoding!r}. Try utf-8, utf-16 or cp1252") from None
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), not keep_ends)
-    line, started = 1, False
+    started = False
     for block in blocks:
         try:
             if not started and (problem := _false_start(block, encoding)):
-                raise error_at(line, problem)
+                raise error_at(0, problem)
             piece = decoder.decode(block, final=not block)
         except UnicodeError as error:
-            if isinstance(error, UnicodeDecodeError):
-                line += error.object.count(b"\n", 0, error.start)
+            is_placed = isinstance(error, UnicodeDecodeError)
+            line = error.object.count(b"\n", 0, error.start) if is_placed else 0  # type: ignore[attr-defined]
             raise error_at(line, _undecodable(encoding, error)) from None
         if _is_spaced_by_nuls(piece):
             raise error_at(
-                line + piece.count("\n", 0, piece.index("\0")),
+                piece.count("\n", 0, piece.index("\0")),
                 "NUL characters stand between the letters, as in UTF-16 without a byte order "
                 f"mark. If it is text, give utf-16-le or utf-16-be to {_FLAG}",
             )
         if piece:
             yield piece if started else piece.removeprefix("\ufeff")
-            line, started = line + piece.count("\n"), True
+            started = True

@@ -6,21 +6,29 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
-from itertools import compress, starmap
+from functools import cache
+from itertools import chain, compress, starmap
+
+import numpy as np
 
 from wordclass.core.columns import COLUMNS, LABEL_COLUMNS, Tags
 from wordclass.core.tagsets import DERIVED
+from wordclass.core.threads import batches
 from wordclass.core.views import Sentence
 from wordclass.errors import InputError
-from wordclass.formats.columns import FORMULA, Layout, Mark, Row, Table, grouped, unguarded
+from wordclass.formats.cells import CellError, encoded, spelling, spelt_tags, tag_cell
+from wordclass.formats.corpora import Corpus
 from wordclass.formats.items import Record, Text, as_text
 from wordclass.formats.layout import of_csv
 from wordclass.formats.notes import notes_of
 from wordclass.formats.options import Reading, Writing
 from wordclass.formats.roles import confidence_name, find
-from wordclass.formats.slash import SlashWriter
+from wordclass.formats.rows import grouped
+from wordclass.formats.sheets import Sheet, Step, headings, strings
+from wordclass.formats.slash import line_of
 from wordclass.formats.streams import LONGEST_LINE, Input, Line, ended
+from wordclass.formats.table import FORMULA, Layout, Mark, Row, Table, kept_table, unguarded
+from wordclass.formats.templates import Cells, Numbers, Template
 from wordclass.formats.values import Unguarded
 from wordclass.formats.writer import Writer
 
@@ -105,13 +113,11 @@ def _rows(
         held.clear()
 
 
-def read(source: Input, options: Reading) -> Iterator[Sentence]:
-    return sentences(source, *of_csv(source, source.lines(keep_ends=True), options), options)
+def read(source: Input, options: Reading) -> Iterator[Corpus]:
+    return corpora(source, *of_csv(source, source.lines(keep_ends=True), options))
 
 
-def sentences(
-    source: Input, layout: Layout, lines: Iterator[Line], options: Reading
-) -> Iterator[Sentence]:
+def corpora(source: Input, layout: Layout, lines: Iterator[Line]) -> Iterator[Corpus]:
     def checked(number: int, cells: list[str]) -> tuple[int, Row]:
         cells = [cell.strip() for cell in cells]
         if not any(cells):
@@ -122,7 +128,8 @@ def sentences(
             raise source.error(number, _UNCLOSED.replace("never closed", "not closed on its line"))
         return number, cells
 
-    return grouped(source, starmap(checked, _rows(source, layout, lines)), layout, options)
+    bursts = source.bursts(starmap(checked, _rows(source, layout, lines)))
+    return grouped(source, layout, ((own, []) for rows in bursts for own in batches(rows, 40_000)))
 
 
 def _with_empty_texts(rows: Iterable[tuple[int, list[str]]], width: int) -> Iterator[list[str]]:
@@ -155,18 +162,34 @@ def _names(table: Table) -> list[str]:
     return [names.get(at, f"column_{at + 1}") for at in range(max(map(len, table.tokens)))]
 
 
+@cache
+def _cell_step(delimiter: str, guards: bool) -> Step:
+    def step(cell: str) -> str:
+        cell = guarded(cell) if guards else cell
+        is_plain = set(cell).isdisjoint(f'"\r\n{delimiter}')
+        return cell if is_plain else '"' + cell.replace('"', '""') + '"'
+
+    return step
+
+
+def _tag_or_nothing(tag: str | None) -> str:
+    return tag_cell(tag) if tag else ""
+
+
 class CsvWriter(Writer):
     """The first sentence or record settles the columns."""
 
     def __init__(self, format: str, options: Writing) -> None:
         super().__init__(format, options)
-        self._slash = SlashWriter("slash", replace(options, tagset=self.asked, columns=None))
+        self._delimiter = "\t" if options.tabs else ","
         self._header: list[str] = []
         self._kept: list[str] = []  # the input's own columns, which come first
         self._confidence = "confidence"  # the name of our column
         # A record's text gains its words with one tag, and then each other column that is named.
         shown = "upos" if self.asked == "upos" else "xpos"
-        self._results = ["tagged"] if self.shows("upos") or self.shows("xpos") else []
+        self._results = (
+            ["tagged"] if self.options.shows("upos") or self.options.shows("xpos") else []
+        )
         self._results += [name for name in options.columns or () if name != shown]
 
     def _guarded(self, cell: str) -> str:
@@ -180,23 +203,22 @@ class CsvWriter(Writer):
 
     def _lines(self, rows: Iterable[Iterable[str]]) -> str:
         text = io.StringIO()
-        table = csv.writer(text, delimiter="\t" if self.options.tabs else ",")
+        table = csv.writer(text, delimiter=self._delimiter)
         if not self.count:
-            text.write("\ufeff")  # without it, Excel does not read UTF-8
             table.writerow(map(self._guarded, self._header))
         table.writerows(rows)
         return text.getvalue()
 
     def _other_columns(self, names: Iterable[str]) -> InputError:
-        return self.refusal("after rows with other columns the columns", ", ".join(names))
+        return CellError("after rows with other columns the columns", ", ".join(names))
 
     def _columns(self, sentence: Sentence) -> dict[str, list[str]]:
         """The cells that we write, by role."""
         count = len(sentence)
-        tags: dict[str, Tags] = {name: [] for name in filter(self.shows, COLUMNS)}
+        tags: dict[str, Tags] = {name: [] for name in filter(self.options.shows, COLUMNS)}
         tags |= self.named_columns(sentence) | {"tag": self.tags(sentence)}
         for column in tags.values():
-            self.spelt(column, count)
+            spelt_tags(column, count)
         confidences = ["" if value is None else str(value) for value in self.confidences(sentence)]
         return {
             "document": [self.document(notes_of(sentence)) or ""] * count,
@@ -206,29 +228,54 @@ class CsvWriter(Writer):
             self._confidence: confidences or [""] * count,
         }
 
+    def kind(self, sentence: Sentence) -> bool | None:
+        return None if (table := kept_table(sentence)) and _names(table) else True
+
+    def template(self, sheet: Sheet) -> Template:
+        step, derived = _cell_step(self._delimiter, self.options.formula_guard), self.options.tagset
+        noted = [(self.document(notes_of(own)) or "", count) for _, own, count in self.noted(sheet)]
+        documents = strings([step(name) for name, _ in noted], [count for _, count in noted])
+        numbers = sheet.by_word(np.arange(len(sheet)) + sheet.first + 1)
+        names = [*filter(self.options.shows, COLUMNS), *([derived] if derived in DERIVED else [])]
+        columns: dict[str, Template] = {
+            "document": [documents._replace(numbers=sheet.by_word(documents.numbers))],
+            "sentence": [Numbers(numbers)],
+            "word": sheet.words(step),
+            **{name: [Cells(*sheet.own(name), spelling(_tag_or_nothing, step))] for name in names},
+            "confidence": [confidences := sheet.confidences(b"")],
+        }
+        if not self.count:
+            held = {
+                "document": noted[0][0],
+                "confidence": confidences.values[: sheet.bounds[1]].max() >= 0,
+            }
+            self._header = [name for name in columns if held.get(name, True)]
+        elif self._kept:
+            raise self._other_columns(["word", *LABEL_COLUMNS])
+        line = [*chain.from_iterable([self._delimiter.encode(), *columns[n]] for n in self._header)]
+        return [*headings(sheet, {0: self._lines([])}), sheet.each_word(*line[1:], b"\r\n")]
+
     def sentence(self, sentence: Sentence) -> str:
-        notes = notes_of(sentence)
-        kept: list[str] = []
-        roles: dict[str, int] = {}
-        rows: list[list[str]] = [[] for _ in sentence.words]
-        if isinstance(notes, Table) and _names(notes) and len(notes.tokens) == len(rows):
-            kept, roles = _names(notes), self.roles(sentence, notes.layout.roles)
-            rows = [
-                [*map(self._passed_on, row), *[""] * len(kept)][: len(kept)] for row in notes.tokens
-            ]
-            if not self.count and "confidence" in kept:
-                cells = [row[kept.index("confidence")] for row in rows]
-                self._confidence = confidence_name(kept, cells)
-            roles |= {own: kept.index(own) for own in (self._confidence, *DERIVED) if own in kept}
+        table = kept_table(sentence)
+        assert table
+        kept, roles = _names(table), self.roles(sentence, table.layout.roles)
+        rows = [
+            [*map(self._passed_on, row), *[""] * len(kept)][: len(kept)] for row in table.tokens
+        ]
+        if not self.count and "confidence" in kept:
+            self._confidence = confidence_name(
+                kept, [row[kept.index("confidence")] for row in rows]
+            )
+        roles |= {own: kept.index(own) for own in (self._confidence, *DERIVED) if own in kept}
         columns = self._columns(sentence)
         if not self.count:
             self._kept = kept
             self._header = kept + self._added(columns, roles)
         elif kept != self._kept:
-            raise self._other_columns(kept or ["word", *LABEL_COLUMNS])
+            raise self._other_columns(kept)
         for name in (own for own in COLUMNS if own not in roles and own not in self._header):
             if any(columns.get(name, ())) and columns[name] != columns["tag"]:
-                raise self.refusal("below rows without it the column", name, "Name it in --columns")
+                raise CellError("below rows without it the column", name, "Name it in --columns")
         added = [columns[name] for name in self._header[len(kept) :]]
         for index, row in enumerate(rows):
             for role in roles.keys() & columns.keys() - {"document", "sentence"}:
@@ -240,7 +287,7 @@ class CsvWriter(Writer):
     def _added(self, columns: dict[str, list[str]], roles: dict[str, int]) -> list[str]:
         """Our columns that the input lacks. Empty tag columns stay, as later rows may need them."""
         tagged = any(columns[self._confidence])
-        wanted = self.options.columns or (COLUMNS if tagged or not roles else ())
+        wanted = self.options.columns or (COLUMNS if tagged else ())
         return [
             name
             for name, cells in columns.items()
@@ -249,12 +296,15 @@ class CsvWriter(Writer):
             and (tagged or name not in LABEL_COLUMNS or "tag" not in roles)
         ]
 
-    def _line(self, sentence: Sentence, name: str) -> str:
-        if name == "tagged":
-            return self._slash.line(sentence)
-        return " ".join(self.spelt(self.column(sentence, name), len(sentence)))
+    def result(self, sheet: Sheet) -> Template:
+        """With tabs between its columns."""
+        parts: Template = []
+        for name in self._results:
+            own = name != "tagged" and sheet.each_word(sheet.tags(name), between=b" ")
+            parts += [b"\t", own or line_of(sheet, self.options.separator)]
+        return parts[1:]
 
-    def record(self, record: Record) -> Iterator[str]:
+    def record(self, record: Record) -> Iterator[bytes]:
         if not (self.count or self.options.columns):  # an earlier run's would be stale
             own = record.texts[0]
             self._results += [
@@ -273,19 +323,22 @@ class CsvWriter(Writer):
         cells = ["" if value is None else self._passed_on(as_text(value)) for value in values]
         texts: list[list[str]] = []  # each as its lines
         for own in record.texts:
-            columns: dict[str, list[str]] = {name: [] for name in self._results}
-            for sentence in own.result:
-                for name, lines in columns.items():
-                    lines.append(self._line(sentence, name))
-            texts += columns.values()
+            columns: list[list[str]] = [[] for _ in self._results]
+            for line in chain.from_iterable(self.results(own)):
+                for column, cell in zip(columns, line.decode().split("\t"), strict=True):
+                    column.append(cell)
+            texts += columns
         texts += [[value or ""] for value in record.added.values()]
+        yield from map(encoded, self._row(cells, texts))
+
+    def _row(self, cells: list[str], texts: list[list[str]]) -> Iterator[str]:
         if max(map(len, texts)) <= _LINES_AT_ONCE:
             yield self._lines([[*cells, *(self._guarded("\n".join(lines)) for lines in texts)]])
             return
         # The csv module would hold several copies of a book, at four bytes a character.
         yield self._lines([cells]).removesuffix("\r\n")
         for first, *rest in (lines or [""] for lines in texts):
-            yield ('\t"' if self.options.tabs else ',"') + self._guarded(first).replace('"', '""')
+            yield f'{self._delimiter}"' + self._guarded(first).replace('"', '""')
             yield from ("\n" + line.replace('"', '""') for line in rest)
             yield '"'
         yield "\r\n"

@@ -7,23 +7,28 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice, starmap
+
+import numpy as np
 
 from wordclass.core.columns import COLUMNS
-from wordclass.core.spans import Spacing
-from wordclass.core.storage import spacing_of
+from wordclass.core.strings import take
 from wordclass.core.views import Sentence
-from wordclass.formats.columns import COLUMN_ROLES, Layout, Mark, Row, Table, grouped, mark_of
+from wordclass.formats.cells import one_line, spelt_tags
+from wordclass.formats.corpora import Corpus
 from wordclass.formats.layout import of_cwb
-from wordclass.formats.notes import UNLABELLED, annotate, notes_of, opens_paragraph
+from wordclass.formats.notes import UNLABELLED, notes_of, opens_paragraph
 from wordclass.formats.options import Reading
+from wordclass.formats.rows import CHUNK, Dialect, grouped
+from wordclass.formats.sheets import Sheet, headings
 from wordclass.formats.spelling import attribute, escaped, unescaped
-from wordclass.formats.streams import Input, Line, excerpt
-from wordclass.formats.writer import Writer, one_line
+from wordclass.formats.streams import Input, excerpt
+from wordclass.formats.table import COLUMN_ROLES, Layout, Mark, Row, Table, kept_table, mark_of
+from wordclass.formats.templates import Template, either
+from wordclass.formats.writer import Writer
 
 _UNDEFINED = "__UNDEF__"  # what the Workbench has for a missing value
 _SENTENCE = re.compile(r"</?s[\s>]")
-_PARAGRAPH = re.compile(r"<(p|head|text|doc)[\s>]")
 _META = re.compile(r"# meta::(.+?) = (.*)", re.DOTALL)
 
 
@@ -37,38 +42,38 @@ def _cells(line: str, layout: Layout) -> list[str]:
     return line.split()
 
 
-def _rows(source: Input, layout: Layout, lines: Iterator[Line]) -> Iterator[tuple[int, Row]]:
-    in_sentence = False
-    for number, line in lines:
+def _dialect(source: Input, layout: Layout) -> Dialect:
+    in_sentence, places = False, set(layout.roles.values())
+
+    def cell(place: int, text: str) -> str:
+        text = text.strip(" ")
+        if place not in places:
+            return text
+        return (
+            UNLABELLED if text == _UNDEFINED and place != layout.roles["word"] else unescaped(text)
+        )
+
+    def row(number: int, line: str) -> Row:
+        nonlocal in_sentence
         if mark := _mark(line):
             in_sentence = line.lstrip()[1] != "/" if _SENTENCE.match(mark.line) else in_sentence
-            if mark.line or not in_sentence:
-                yield number, mark
-            continue
+            return mark if mark.line or not in_sentence else Mark(ends_sentence=False)
         cells = _cells(line, layout)
         if "\t" not in line and len(cells) != layout.width:
             problem = f"{excerpt(line)} does not have {layout.width} columns like the other lines"
             raise source.error(number, f"{problem}. Put tabs between its columns")
-        for role, place in layout.roles.items():
-            if place < len(cells):
-                is_missing = cells[place] == _UNDEFINED and role != "word"
-                cells[place] = UNLABELLED if is_missing else unescaped(cells[place])
-        yield number, cells
+        return list(starmap(cell, enumerate(cells)))
+
+    return Dialect(row, cell)
 
 
-def read(source: Input, options: Reading) -> Iterator[Sentence]:
-    lines = source.below_title(source.lines(), lambda line: "\t" in line or _mark(line))
-    top = list(islice(lines, 200))
+def read(source: Input, options: Reading) -> Iterator[Corpus]:
+    lines, chunks = source.twice(CHUNK)
+    top = list(islice(source.below_title(lines, lambda line: "\t" in line or _mark(line)), 200))
     layout = of_cwb(source, [line for line in top if not _mark(line[1])], options)
     if not any(_SENTENCE.match(line.lstrip()) for _, line in top):
         layout.last_tag = "SENT"
-    for sentence in grouped(source, _rows(source, layout, chain(top, lines)), layout, options):
-        table = annotate(sentence)
-        assert isinstance(table, Table)
-        opens = any(isinstance(row, Mark) and _PARAGRAPH.match(row.line) for row in table.rows)
-        spacing = table.spacing or Spacing.apart(len(sentence))
-        table.spacing = spacing._replace(opens_paragraph=opens)
-        yield sentence
+    return grouped(source, layout, (([], own) for own in chunks), _dialect(source, layout))
 
 
 def _attributes(name: str, comments: list[str]) -> str:
@@ -86,6 +91,7 @@ def _attributes(name: str, comments: list[str]) -> str:
 
 
 class CwbWriter(Writer):
+    usual_columns = ("lemma",)
     _in_text = _in_paragraph = False  # whether one that this writer added is open
 
     def end(self) -> str:
@@ -98,19 +104,45 @@ class CwbWriter(Writer):
             cells = self.words(sentence)
         else:
             tags = self.tags(sentence) if role == "tag" else self.column(sentence, role)
-            cells = self.spelt(tags, len(sentence))
+            cells = spelt_tags(tags, len(sentence))
         return escaped("\t".join(cells)).split("\t")
 
-    def _afresh(self, sentence: Sentence) -> list[str]:
-        roles = ("word", *(self.options.columns or ("tag", "lemma")))
-        rows = list(map("\t".join, zip(*(self._cells(sentence, r) for r in roles), strict=True)))
-        spacing = spacing_of(sentence) or Spacing.apart(len(rows))
-        glued = spacing.touches_next.copy()
-        for first in spacing.forms or ():  # "de" and "le" do not make "du"
-            while first + 1 < len(rows) and spacing.continues_word[first + 1]:
-                glued[first], first = False, first + 1
-        lines = [f"{row}\n<g/>" if glue else row for row, glue in zip(rows, glued, strict=True)]
-        return ["<s>", *lines[:-1], rows[-1], "</s>", *["<g/>"] * glued[-1]]
+    def _opening(self, sentence: Sentence, is_marked: bool = False) -> str:
+        """A sentence that `is_marked` has a <text> of its own."""
+        notes = notes_of(sentence)
+        if self.count and (notes.document, notes.origin) == (None, None):
+            return ""
+        closing, self._in_text = self.end(), not is_marked
+        if is_marked:
+            return closing
+        name = self.document(notes) or sentence.document or "1"
+        return f"{closing}<text{_attributes(name, notes.comments)}>\n"
+
+    def kind(self, sentence: Sentence) -> bool | None:
+        return None if kept_table(sentence, self.format) else True
+
+    def template(self, sheet: Sheet) -> Template:
+        openings, opens = {}, sheet.spacings.opens_paragraph.copy()
+        for first, sentence, count in self.noted(sheet):
+            openings[first] = self._opening(sentence)
+            opens[first] = opens_paragraph(sentence)
+            for at in (np.flatnonzero(opens[first : first + count]) + first).tolist():
+                openings[at] = openings.get(at, "") + "</p>\n" * self._in_paragraph + "<p>\n"
+                self._in_paragraph = True
+        line = sheet.words(escaped)
+        for name in self.options.columns or ("tag", *self.usual_columns):
+            line += [b"\t", sheet.tags(name, escaped)]
+        glued, words = sheet.spacings.touches_next.copy(), sheet.own("word")
+        firsts, lasts = sheet.multiwords
+        for first, last, form in zip(
+            firsts.tolist(), lasts.tolist(), sheet.spacings.forms, strict=True
+        ):
+            if form != "".join(take(*words, first, last)):  # "de" and "le" do not make "du"
+                glued[first : last - 1] = False
+        after = either(glued[sheet.bounds[1:] - 1], b"</s>\n<g/>\n", b"</s>\n")
+        glued[sheet.bounds[1:] - 1] = False
+        line.append(either(glued, b"\n<g/>\n", b"\n"))
+        return [*headings(sheet, openings), b"<s>\n", sheet.each_word(*line), after]
 
     def _as_read(self, sentence: Sentence, table: Table) -> list[str]:
         roles, width = self.roles(sentence, table.layout.roles), table.layout.width
@@ -125,7 +157,7 @@ class CwbWriter(Writer):
             for row in table.tokens
         ]
         for role in filter(roles.__contains__, ("word", *COLUMN_ROLES)):
-            is_shown = role not in COLUMNS or self.shows(role)
+            is_shown = role not in COLUMNS or self.options.shows(role)
             own = (
                 self._cells(sentence, role) if is_shown else [escaped(r[roles[role]]) for r in rows]
             )
@@ -140,20 +172,10 @@ class CwbWriter(Writer):
         return lines
 
     def sentence(self, sentence: Sentence) -> str:
-        notes, before = notes_of(sentence), ""
-        table = notes if isinstance(notes, Table) and notes.layout.format == "cwb" else None
-        table = table if table and len(table.tokens) == len(sentence) else None
-        if not self.count or (notes.document, notes.origin) != (None, None):
-            before = self.end()
-            if not table or table.document is None:
-                name = self.document(notes) or sentence.document or "1"
-                before += f"<text{_attributes(name, notes.comments)}>\n"
-                self._in_text = True
-        if not table and opens_paragraph(sentence):
-            before += "</p>\n" * self._in_paragraph + "<p>\n"
-            self._in_paragraph = True
-        lines = self._as_read(sentence, table) if table else self._afresh(sentence)
-        return before + "\n".join(lines) + "\n"
+        table = kept_table(sentence, self.format)
+        assert table
+        opening = self._opening(sentence, table.document is not None)
+        return opening + "\n".join(self._as_read(sentence, table)) + "\n"
 
 
 writer = CwbWriter

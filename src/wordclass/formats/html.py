@@ -2,9 +2,10 @@
 
 import codecs
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from html import unescape
 from html.parser import HTMLParser
+from itertools import chain
 
 from wordclass.core.views import Sentence
 from wordclass.display.pages import page
@@ -137,7 +138,8 @@ def _heading(sentence: Sentence) -> str | None:
 
 
 class HtmlWriter(Writer):
-    def encoded(self, items: Iterable[Item]) -> Iterator[bytes]:
+    def encoded(self, jobs: Iterable[Sequence[Item]], threads: int = 1) -> Iterator[bytes]:
+        items = chain.from_iterable(jobs)
         pieces = page(checked(flattened(items), self.options.tagset), self.options.tagset, _heading)
         return (piece.encode(errors="replace") for piece in pieces)
 

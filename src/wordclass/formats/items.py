@@ -1,34 +1,18 @@
-"""What writers take: a sentence, or many that still belong together."""
+"""What a job hands to a writer: a batch, a sentence, a record, or part of a marked-up file."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, product, starmap
 from typing import Any, Protocol
 
 from wordclass.core.batch import Batch
-from wordclass.core.storage import set_document, views_of
+from wordclass.core.columns import COLUMNS
+from wordclass.core.storage import moved, views_of
+from wordclass.core.stretches import Run
 from wordclass.core.views import Sentence
-from wordclass.formats.notes import OURS, annotate
+from wordclass.formats.notes import OURS, Notes
 from wordclass.formats.streams import Margins
 from wordclass.formats.values import to_json
-
-
-@dataclass(slots=True)
-class Passage:
-    """Part of a raw text, still in its batch, so that C can write it all at once."""
-
-    batch: Batch
-    document: str | None = None
-    origin: str | None = None  # the file that it opens, where there are several
-    encoded: bytes | None = None  # what a worker has written of it already
-
-    def sentences(self) -> Iterable[Sentence]:
-        sentences = list(views_of(self.batch))
-        for sentence in sentences:
-            set_document(sentence, self.document, None)
-        if self.origin is not None:
-            annotate(sentences[0]).origin = self.origin
-        return sentences
 
 
 def as_text(value: Any) -> str:
@@ -43,11 +27,16 @@ class Text:
     field: str  # its name
     text: str | None
     was_html: bool = False
-    result: Iterable[Sentence] = ()  # the text, split or tagged; a long one can be read only once
+    # Batches, each with the first of its sentences there and the one after its last. A long text's
+    # can be read only once.
+    result: Iterable[tuple[Batch, int, int]] = ()
 
     @property
     def result_name(self) -> str:
         return f"{self.field}_tagged"
+
+    def sentences(self) -> Iterator[Sentence]:
+        return chain.from_iterable(starmap(views_of, self.result))
 
 
 @dataclass(slots=True)
@@ -92,21 +81,19 @@ class Record:
             {"document": self.file} if self.file and "document" not in self.names else {}
         )
 
-    def sentences(self) -> Iterator[Sentence]:
+    def parts(self) -> Iterator[Sentence]:
         """The results as a document, with the other fields as its comments."""
         left_out = ["", *(name for own in self.texts for name in (own.field, own.result_name))]
         left_out += self.added
-        for number, sentence in enumerate(chain.from_iterable(own.result for own in self.texts)):
-            set_document(sentence, self.origin, self.origin)
-            if not number:
-                notes = annotate(sentence)
-                notes.origin = self.origin
-                notes.comments = [
-                    f"# meta::{name} = {as_text(self.values[place])}"
-                    for place, name in enumerate(self.names)
-                    if name not in left_out
-                ]
-            yield sentence
+        comments = [
+            f"# meta::{name} = {as_text(self.values[place])}"
+            for place, name in enumerate(self.names)
+            if name not in left_out
+        ]
+        notes: Notes | None = Notes(comments=comments, origin=self.origin)
+        for sentence in chain.from_iterable(own.sentences() for own in self.texts):
+            yield moved(sentence, source=notes, document=self.origin, file=self.origin)
+            notes = None
 
 
 @dataclass(slots=True)
@@ -115,19 +102,38 @@ class Heading:
 
     record: Record  # with no values to read
 
-    def sentences(self) -> Iterable[Sentence]:
+    def parts(self) -> Iterable[Sentence]:
         return ()
 
 
 class Portion(Protocol):
-    """What a format's reader hands to its own writer. To all others, it is its sentences."""
+    """What a format's reader hands to its own writer. To all others, it is its parts."""
 
-    def sentences(self) -> Iterable[Sentence]: ...
+    def parts(self) -> Iterable[Batch | Sentence]: ...
 
 
-Item = Sentence | Passage | Record | Portion
+Item = Batch | Run | Sentence | Portion
+
+
+def unpacked(items: Iterable[Item]) -> Iterator[Batch | Run | Sentence]:
+    for item in items:
+        yield from [item] if isinstance(item, Batch | Run | Sentence) else item.parts()
+
+
+def annotate(items: Iterable[Item], columns: Iterable[str]) -> None:
+    """Has their batches work out these columns now, on this thread."""
+    wanted = [name for name in COLUMNS if name in columns]
+    for item in items if wanted else ():
+        texts = (own.result for own in getattr(item, "texts", ()) if isinstance(own.result, list))
+        found = [getattr(item, "batch", item), *(part[0] for own in texts for part in own)]
+        for batch, name in product(found, wanted):
+            if isinstance(batch, Batch):
+                batch.column(name)
 
 
 def flattened(items: Iterable[Item]) -> Iterator[Sentence]:
-    for item in items:
-        yield from [item] if isinstance(item, Sentence) else item.sentences()
+    for part in unpacked(items):
+        if isinstance(part, Batch):
+            yield from views_of(part)
+        else:
+            yield from part.sentences if isinstance(part, Run) else [part]

@@ -5,48 +5,35 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
-from math import inf
 from typing import TypeVar
 
-from wordclass.core.storage import set_document, source_of
+from wordclass.core.batch import Batch, Provenance
 from wordclass.core.threads import batches, in_order
-from wordclass.core.views import Sentence
 from wordclass.errors import InputError
 from wordclass.formats.catalogue import RAW, RECORDS, module_of
-from wordclass.formats.items import Heading, Item, Passage, Record, as_text
+from wordclass.formats.items import Heading, Item, Record, as_text
 from wordclass.formats.known_tags import settled
-from wordclass.formats.notes import annotate
+from wordclass.formats.notes import Notes
 from wordclass.formats.options import Reading
 from wordclass.formats.roles import places_of_ids
 from wordclass.formats.streams import Input
-from wordclass.pipeline.stages import BATCH_CHARACTERS, BATCH_WORDS, Pipeline, Words
+from wordclass.pipeline.languages import installed_model, tokenizer_of
+from wordclass.pipeline.stages import BATCH_CHARACTERS, Pipeline
 from wordclass.splitting import Tokenizer
 from wordclass.splitting.pieces import Piece, cut
 
 R = TypeVar("R")
 File = tuple[Input, str, str | None]  # with its format and, where there are several, its name
 Job = Callable[[], Sequence[Item]]
-# Looks at a corpus that is already split, and gives the pipeline for it, and its sentences again.
-Chooser = Callable[[Input, Iterator[Sentence]], tuple[Pipeline, Iterator[Sentence]]]
+# Looks at a corpus that is already split, and gives the pipeline for it, and its batches again.
+Chooser = Callable[[Input, Iterator[Batch]], tuple[Pipeline, Iterator[Batch]]]
 
 
 def splitting(options: Reading) -> Pipeline:
-    """The pipeline for those who have no model."""
+    """The pipeline for those who have no model. English is split as the bundled one splits it."""
+    if options.tokenizer == "english":
+        return Pipeline(lambda: tokenizer_of(installed_model("en")))
     return Pipeline(partial(Tokenizer, options.tokenizer))
-
-
-def through(
-    pipeline: Pipeline,
-    files: Iterable[File],
-    options: Reading,
-    finish: Callable[[Sequence[Item]], R],
-    threads: int = 1,
-) -> Iterator[R]:
-    """What `finish`, in the worker, makes of each job's items. A slow pipe holds nothing back."""
-    return (
-        done
-        for _, done in by_file(pipeline, files, options, lambda _, items: finish(items), threads)
-    )
 
 
 def by_file(
@@ -57,11 +44,15 @@ def by_file(
     threads: int = 1,
     choose: Chooser | None = None,
 ) -> Iterator[tuple[int, R]]:
-    """Like `through`, with the number of each job's file. An empty job parts the files."""
+    """What `finish`, in the worker, makes of each job's items, after the number of their file.
+
+    An empty job parts the files, and stands where a slow pipe pauses. Then nothing is held back.
+    """
     jobs = (
         job and (number, job)
         for number, file in enumerate(files)
-        for job in chain([list] * bool(number), _jobs(pipeline, options, file, choose))
+        for own in chain([list] * bool(number), _jobs(pipeline, options, file, choose))
+        for job in ([own] if own else [list, None])
     )
     return in_order(lambda job: (job[0], finish(job[0], job[1]())), jobs, threads)
 
@@ -81,23 +72,22 @@ def _jobs(
     elif format in (*RAW, "html"):
         yield from _raw_jobs(pipeline, source, format, origin)
     else:
-        corpus = sentences_in(source, format, options, origin)
+        corpus = batches_in(source, format, options, origin)
         if choose:
             pipeline, corpus = choose(source, corpus)
-        lists = chain.from_iterable(
-            chain(batches(burst, BATCH_WORDS), _pause(source)) for burst in source.bursts(corpus)
-        )
-        suited = pipeline.suited(lists, _spelt) if pipeline.predictor else [(pipeline, lists)]
-        for one, run in suited:
+        paused = chain.from_iterable(chain([own], source.pause()) for own in corpus)
+        for one, run in (
+            pipeline.suited(paused, _spelt) if pipeline.predictor else [(pipeline, paused)]
+        ):
             yield from (partial(_tagged, one, own) if own else None for own in run)
 
 
-def _pause(source: Input) -> Iterator[None]:
-    yield from source.pause()
+def _spelt(batch: Batch) -> str:
+    return " ".join([*batch.words.values(), ""])
 
 
-def _spelt(sentences: list[Sentence]) -> str:
-    return " ".join([*chain.from_iterable(own.words for own in sentences), ""])
+def _tagged(pipeline: Pipeline, batch: Batch) -> list[Batch]:
+    return [pipeline.again(batch)]
 
 
 def _raw_jobs(
@@ -124,35 +114,28 @@ def _raw_jobs(
 
 def _passage(
     pipeline: Pipeline, piece: Piece, document: str | None, origin: str | None
-) -> list[Passage]:
-    return [Passage(pipeline.passage(piece), document, None if piece.resumes else origin)]
+) -> list[Batch]:
+    batch = pipeline.passage(piece)
+    batch.provenance, batch.origins = Provenance(document, origin), None
+    if origin is not None and not piece.resumes:
+        batch.provenance.sources[0] = Notes(origin=origin)
+    return [batch] * (len(batch.bounds) > 1)
 
 
-def sentences_in(
-    source: Input, format: str, options: Reading, origin: str | None
-) -> Iterator[Sentence]:
+def batches_in(source: Input, format: str, options: Reading, origin: str | None) -> Iterator[Batch]:
     """Those of a corpus that is already split."""
     document = file = source.document
-    sentences = module_of(format).read(source, options)
+    corpora = module_of(format).read(source, options)
     if format != "conllu":  # which says what each column is, and has one mark for no value
-        sentences = settled(source, sentences, options.input_tags is not None)
+        corpora = settled(source, corpora, options.input_tags)
     source.margins.format = format
-    for number, sentence in enumerate(sentences):
+    for number, corpus in enumerate(corpora):
         if not number:
-            annotate(sentence).margins = source.margins
-        if not number and origin is not None:
-            annotate(sentence).origin = origin
-        if (declared := getattr(source_of(sentence), "document", None)) is not None:
-            document = declared or file
-        set_document(sentence, document, origin)
-        yield sentence
-
-
-def _tagged(pipeline: Pipeline, sentences: list[Sentence]) -> list[Sentence]:
-    if not pipeline.predictor:
-        return sentences
-    (job := Words()).fill(sentences, inf)
-    return list(pipeline.sentences(job))
+            (notes := corpus.first_notes()).margins, notes.origin = source.margins, origin
+        names = {0: document} | {at: name or file for at, name in corpus.declared.items()}
+        corpus.name_documents(names)
+        corpus.file, document = origin, [*names.values()][-1]
+        yield corpus.batch()
 
 
 def records_in(
@@ -188,7 +171,6 @@ def _with_results(pipeline: Pipeline, records: list[Record | Heading]) -> Sequen
         joined = (" ".join(own.text or "" for own in group) for group in groups)
         contexts = [text for text, group in zip(joined, groups, strict=True) for _ in group]
     short = [text * (len(text) <= 4 * BATCH_CHARACTERS) for text in texts]
-    documents = pipeline.documents(short, contexts)
-    for own, text, document in zip(fields, texts, documents, strict=True):
-        own.result = document.sentences if document.text == text else pipeline.stream([text])
+    for own, text, part in zip(fields, texts, pipeline.texts(short, contexts), strict=True):
+        own.result = [part] if len(text) <= 4 * BATCH_CHARACTERS else pipeline.parts([text])
     return records

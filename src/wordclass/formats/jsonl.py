@@ -4,17 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from wordclass.core.columns import COLUMNS
-from wordclass.core.storage import offsets_of, spacing_of
+from wordclass.core.stretches import any_in
+from wordclass.core.tagsets import DERIVED
 from wordclass.core.views import Sentence
-from wordclass.formats.columns import COLUMN_ROLES
+from wordclass.formats.cells import spelling, spelt_tags, tag_cell
+from wordclass.formats.corpora import Corpus, Parsed, collected
 from wordclass.formats.items import Record, Text, as_text
-from wordclass.formats.notes import OURS, Notes, notes_of, sentence_of
+from wordclass.formats.notes import OURS, Notes, notes_of
 from wordclass.formats.options import Reading
 from wordclass.formats.roles import confidence_name, find, named_roles, with_tags_told_apart
+from wordclass.formats.sheets import Sheet, headings, strings
 from wordclass.formats.streams import LONGEST_SENTENCE, Input
+from wordclass.formats.table import COLUMN_ROLES
+from wordclass.formats.templates import Cells, Numbers, Template, when
 from wordclass.formats.values import from_json, to_json
 from wordclass.formats.writer import Writer
 
@@ -50,7 +56,11 @@ def _is_list_of(value: object, *kinds: type) -> bool:
     return isinstance(value, list) and set(map(type, value)) <= set(kinds)
 
 
-def read(source: Input, options: Reading) -> Iterator[Sentence]:
+def read(source: Input, options: Reading) -> Iterator[Corpus]:
+    return collected(source, _parsed(source, options))
+
+
+def _parsed(source: Input, options: Reading) -> Iterator[Parsed]:
     document = None
     for number, _, fields in _objects(source):
         lists = [name for name, value in fields.items() if isinstance(value, list)]
@@ -88,7 +98,7 @@ def read(source: Input, options: Reading) -> Iterator[Sentence]:
         if fields.get("document") not in (None, document):
             document = fields["document"]
             entry.document = as_text(document)
-        yield sentence_of(words, columns, entry, options.input_tags)
+        yield Parsed(words, columns, entry)
 
 
 def records(source: Input, options: Reading) -> Iterator[Record]:
@@ -118,18 +128,59 @@ def as_json(value: object) -> str:
     return text
 
 
+def _string(value: str | None) -> str:
+    return as_json(value).encode(errors="backslashreplace").decode()  # which is JSON's own escape
+
+
+def _inside(value: str) -> str:
+    return _string(value)[1:-1]
+
+
+def _tag(tag: str | None) -> str | None:
+    return tag and tag_cell(tag)
+
+
 class JsonlWriter(Writer):
-    errors = "backslashreplace"  # which is JSON's own escape
+    errors = "backslashreplace"
     _confidence: str | None = None  # the name of our field, once an entry has had one so named
 
-    def _results(self, sentence: Sentence, names: dict[str, str], **more: Any) -> dict[str, Any]:
-        """Each under the name that the input gave it, if any."""
-        results: dict[str, Any] = self.named_columns(sentence)
-        for name in results.keys() - {"lemma"}:  # which, like a word, can be any string
-            self.spelt(results[name], len(sentence))
-        if confidences := self.confidences(sentence):
-            more = {"confidence": confidences} | more
-        return {names.get(k, COLUMNS.get(k, k)): v for k, v in (results | more).items()}
+    def _lists(self, sheet: Sheet) -> Template:
+        def listed(name: str, part: Cells | Numbers) -> Template:
+            return [b', "%s": [' % name.encode(), sheet.each_word(part, between=b", "), b"]"]
+
+        words = Cells(*sheet.own("word"), spelling(_string), is_quoted=True)
+        parts: Template = [b'"words": [', sheet.each_word(words, between=b", "), b"]"]
+        for name in filter(self.options.shows, COLUMNS):
+            # A lemma, like a word, can be any string.
+            spell = spelling(_string) if name == "lemma" else spelling(_tag, _string)
+            cells = Cells(*sheet.own(name), spell, is_quoted=True)
+            parts += when(sheet.stretch.held(name), *listed(COLUMNS[name], cells))
+        if (derived := self.options.tagset) in DERIVED:
+            parts += listed(derived, Cells(*sheet.own(derived), spelling(_string), is_quoted=True))
+        confidences = sheet.confidences(b"null")
+        is_tagged = any_in(confidences.values >= 0, sheet.bounds)
+        return parts + when(is_tagged, *listed("confidence", confidences))
+
+    def kind(self, sentence: Sentence) -> bool | None:
+        return None if isinstance(notes_of(sentence), Entry) else True
+
+    def template(self, sheet: Sheet) -> Template:
+        documents, counts, comments = [], [], {}
+        for number, sentence, count in self.noted(sheet):
+            document = self.document(notes := notes_of(sentence))
+            documents.append("{" if document is None else f'{{"document": {_string(document)}, ')
+            counts.append(count)
+            if notes.comments:
+                comments[number] = f'"comments": [{", ".join(map(_string, notes.comments))}], '
+        text = when(sheet.spacings.is_known, b'"text": "', sheet.text(_inside), b'", ')
+        heads: Template = [strings(documents, counts), *headings(sheet, comments)]
+        return [*heads, *text, *self._lists(sheet), b"}\n"]
+
+    def result(self, sheet: Sheet) -> Template:
+        starts, ends = (
+            sheet.each_word(Numbers(own), between=b", ") for own in sheet.stretch.offsets()
+        )
+        return [b"{", *self._lists(sheet), b', "start": [', starts, b'], "end": [', ends, b"]}"]
 
     def _places(self, entry: Entry) -> dict[str, str]:
         """The field for each result. One that is the user's own is spared."""
@@ -141,45 +192,50 @@ class JsonlWriter(Writer):
         return taken | entry.names | {"confidence": self._confidence or "confidence"}
 
     def sentence(self, sentence: Sentence) -> str:
-        notes = notes_of(sentence)
-        document = self.document(notes)
+        entry = notes_of(sentence)
+        assert isinstance(entry, Entry)
+        document, places = self.document(entry), self._places(entry)
         fields: dict[str, Any] = {} if document is None else {"document": document}
-        results = self._results(sentence, self._places(notes) if isinstance(notes, Entry) else {})
-        if not isinstance(notes, Entry):
-            fields |= {"comments": notes.comments} if notes.comments else {}
-            fields |= {"text": self.text(sentence)} if spacing_of(sentence) else {}
-            return as_json(fields | {"words": sentence.words} | results) + "\n"
-        fields |= notes.fields | {notes.names["word"]: sentence.words}
-        if "tag" in notes.names:
-            fields[notes.names["tag"]] = self.tags(sentence)
-            if not self.confidences(sentence):  # not tagged again, so that column is all there is
-                return as_json(fields) + "\n"
-        return as_json(fields | results) + "\n"
+        fields |= entry.fields | {entry.names["word"]: sentence.words}
+        results: dict[str, Any] = self.named_columns(sentence)
+        for name in results.keys() - {"lemma"}:
+            spelt_tags(results[name], len(sentence))
+        if confidences := self.confidences(sentence):
+            results["confidence"] = confidences
+        if "tag" in entry.names:
+            fields[entry.names["tag"]] = self.tags(sentence)
+            results = results if confidences else {}  # not tagged again, it has only that column
+        fields |= {places.get(name, COLUMNS.get(name, name)): own for name, own in results.items()}
+        return as_json(fields) + "\n"
 
-    def record(self, record: Record) -> Iterator[str]:
-        before, *rest = _with_gaps(record).split("\0")
+    def record(self, record: Record) -> Iterator[bytes]:
+        before, *rest = _with_gaps(record).encode(errors=self.errors).split(b"\0")
         for place, after in zip(rest[::2], rest[1::2], strict=True):
             text = record.texts[int(place)]
-            yield before + ("null" if text.text is None else "[")
-            for number, sentence in enumerate(text.result):
-                own = {"words": sentence.words} | self._results(
-                    sentence, {}, **offsets_of(sentence)
-                )
-                yield ", " * bool(number) + as_json(own)
-            before = "]" * (text.text is not None) + after
-        yield before + "\n"
+            before += b"null" if text.text is None else b"["
+            for number, lines in enumerate(self.results(text)):
+                if number:
+                    yield before
+                before = (b", " if number else before) + b", ".join(lines)
+            before += b"]" * (text.text is not None) + after
+        yield before + b"\n"
+
+
+@lru_cache(64)
+def _gaps(fields: tuple[str, ...]) -> str:
+    return ", ".join(f"{as_json(name)}: \0{place}\0" for place, name in enumerate(fields))
 
 
 def _with_gaps(record: Record) -> str:
     """The record's JSON. In place of each result, its number stands between two NULs."""
-    fields = {own.result_name: f"\0{place}\0" for place, own in enumerate(record.texts)}
-    fields |= {name: as_json(value) for name, value in record.added.items()}
-    if record.line and "\0" not in record.line and fields.keys().isdisjoint(record.names):
-        opening = f"{record.line[:-1].rstrip()}, "
-    else:
-        opening = "{"
-        fields = {name: as_json(value) for name, value in record.fields().items()} | fields
-    return opening + ", ".join(f"{as_json(name)}: {value}" for name, value in fields.items()) + "}"
+    results = tuple([own.result_name for own in record.texts])
+    added = {name: as_json(value) for name, value in record.added.items()}
+    if record.line and "\0" not in record.line and {*results, *added}.isdisjoint(record.names):
+        more = "".join([f", {as_json(name)}: {value}" for name, value in added.items()])
+        return f"{record.line[:-1].rstrip()}, {_gaps(results)}{more}}}"
+    fields = {name: as_json(value) for name, value in record.fields().items()}
+    fields |= {name: f"\0{place}\0" for place, name in enumerate(results)} | added
+    return "{" + ", ".join(f"{as_json(name)}: {value}" for name, value in fields.items()) + "}"
 
 
 writer = JsonlWriter

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, dropwhile, islice, repeat
 
-from wordclass.core.storage import set_column
 from wordclass.core.tagsets import PENN, UPOS
-from wordclass.core.views import Sentence
 from wordclass.errors import InputError
-from wordclass.formats.notes import NO_VALUE, UNLABELLED, annotate, one_tag_of
+from wordclass.formats.corpora import Corpus
+from wordclass.formats.notes import NO_VALUE, UNLABELLED
 from wordclass.formats.streams import Input, excerpt
 
 KNOWN_TAGS = {*PENN, *UPOS}
@@ -41,42 +40,41 @@ def _are_swapped(words: list[str], tags: list[str]) -> bool:
     return len(set(tags)) > max(20, 1.5 * len(set(words)))
 
 
-def _sample(source: Input, first: Sentence, rest: Iterator[Sentence]) -> list[Sentence]:
-    """A slow pipe is not waited for."""
-    sample, size = [first], len(first)
-    while size < _SAMPLE and not source.is_idle() and (more := next(rest, None)) is not None:
-        sample.append(more)
-        size += len(more) + 1
-    return sample
+def _sample(corpora: list[Corpus]) -> list[tuple[str, str | None]]:
+    """The words and their XPOS, from the first that has one."""
+    pairs = (
+        zip(own.words.values(), tags.values() if tags else repeat(None), strict=False)
+        for own in corpora
+        for tags in [own.column("xpos")]
+    )
+    return [*islice(dropwhile(lambda own: not own[1], chain.from_iterable(pairs)), _SAMPLE)]
 
 
-def settled(source: Input, sentences: Iterator[Sentence], is_told: bool) -> Iterator[Sentence]:
-    """Readers take a file's one tag for XPOS. Unless the user has told, its cells decide here."""
-    for first in sentences:
-        if first.xpos:
+def settled(source: Input, corpora: Iterator[Corpus], told: str | None) -> Iterator[Corpus]:
+    """Readers take a file's one tag for XPOS. Unless the user has `told`, its cells decide here."""
+    held: list[Corpus] = []
+    for corpus in corpora:
+        corpus.one_tag = corpus.one_tag and (told or "xpos")
+        if not held and not corpus.column("xpos"):
+            yield corpus
+            continue
+        held.append(corpus)
+        if len(_sample(held)) == _SAMPLE or source.is_idle():  # a slow pipe is not waited for
             break
-        yield first
-    else:
-        return
-    sample = _sample(source, first, sentences)
-    pairs = (zip(own.words, own.xpos, strict=True) for own in sample if own.xpos)
-    tagged = [(word, tag) for word, tag in chain.from_iterable(pairs) if tag]
+    tagged = [(word, tag) for word, tag in _sample(held) if tag]
     words, tags = [word for word, _ in tagged], [tag for _, tag in tagged]
-    if not is_told and _are_swapped(words, tags):
+    if not told and _are_swapped(words, tags):
         raise InputError(
             f"{source.name}: its tags seem to be words, as {excerpt(tags[0])} is the tag of "
             f"{excerpt(words[0])}. Put each word before its tag, or choose with --word-column and "
             "--tag-column; if they are tags, give --input-tags xpos"
         )
-    is_upos = not is_told and are_universal(map(str.upper, tags))
+    is_upos = not told and are_universal(map(str.upper, tags))
     has_na = not are_known(tags) and any(map(_KIN_OF_NA.fullmatch, tags))
-    for sentence in chain(sample, sentences):
-        if not has_na and "NA" in (sentence.xpos or ()):
-            own = [None if tag == "NA" else tag for tag in sentence.xpos]
-            set_column(sentence, "xpos", own if any(own) else None)
-        if is_upos and one_tag_of(sentence) and sentence.upos in (None, sentence.xpos):
-            upos = [tag and tag.upper() for tag in sentence.xpos or ()]
-            set_column(sentence, "upos", upos or None)
-            set_column(sentence, "xpos", None)
-            annotate(sentence).one_tag = "upos"
-        yield sentence
+    for corpus in chain(held, corpora):
+        corpus.has_na, corpus.one_tag = has_na, corpus.one_tag and (told or "xpos")
+        if is_upos and corpus.one_tag:
+            upos, own = corpus.column("upos"), corpus.column("xpos")
+            if not upos or (own and upos.values() == own.values()):
+                corpus.one_tag, corpus.in_capitals = "upos", True
+        yield corpus

@@ -10,15 +10,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import count, dropwhile, islice, takewhile, tee
 
-from wordclass.formats import columns, streams
-from wordclass.formats.columns import (
-    COLUMN_ROLES,
-    Layout,
-    cells_of,
-    has_tabs,
-    mark_of,
-    may_be_comment,
-)
+from wordclass.formats import streams, table
 from wordclass.formats.known_tags import KNOWN_TAGS, are_known
 from wordclass.formats.options import Reading
 from wordclass.formats.roles import (
@@ -39,6 +31,14 @@ from wordclass.formats.streams import (
     ended,
     excerpt,
     previewed,
+)
+from wordclass.formats.table import (
+    COLUMN_ROLES,
+    Layout,
+    cells_of,
+    has_tabs,
+    mark_of,
+    may_be_comment,
 )
 from wordclass.formats.words import blank_separated
 
@@ -101,7 +101,7 @@ def _is_prose(rows: list[list[str]]) -> bool:
         return False
     # Two columns may well be a word and a tag in lower case, as the Brown corpus has them.
     wordy = [row for row in rows if row[2:] or _WORD_AND_STOP.fullmatch(row[1])]
-    words = sum(columns.look_of(cell) == "word" for row in wordy for cell in row[1:])
+    words = sum(table.look_of(cell) == "word" for row in wordy for cell in row[1:])
     return 2 * words > sum(len(row) - 1 for row in rows)
 
 
@@ -196,11 +196,13 @@ def _by_majority(lines: list[str], options: Reading) -> Layout:
     return Layout("vertical", roles, delimiter=delimiter, width=width, tabs=tabs)
 
 
-def of_vertical(source: Input, options: Reading) -> tuple[Layout, Iterator[Line]]:
-    """The layout, which may turn out to be CSV's, and the lines without title and header."""
+def of_vertical(
+    source: Input, lines: Iterator[Line], options: Reading
+) -> tuple[Layout, Iterator[Line]]:
+    """The layout. If that turns out to be CSV's, the lines are those under its header."""
     tokens = count(1)
     preview, lines = previewed(
-        source.lines(),
+        lines,
         streams.LONGEST_SENTENCE,
         until=lambda line: not line.startswith(("#", "<")) and next(tokens) == _PREVIEW_LINES,
     )
@@ -217,12 +219,12 @@ def of_vertical(source: Input, options: Reading) -> tuple[Layout, Iterator[Line]
     if data := top[start:]:
         _settle_columns(source, data, layout, options)
         _tell_tags_apart(layout, (cells_of(line, layout.tabs) for _, line in data), options)
-        layout.looks |= {columns.look_of(cell) for _, line in data for cell in cells_of(line)[1:2]}
+        layout.looks |= {table.look_of(cell) for _, line in data for cell in cells_of(line)[1:2]}
         inner = (mark_of(line) for number, line in preview if data[0][0] < number < data[-1][0])
         if not any(mark and mark.ends_sentence for mark in inner):
             layout.last_tag = "SENT"  # TreeTagger's
-    above = {number for number, _ in top[:start]}
-    return layout, (line for line in lines if line[0] not in above)
+    source.passed_over |= {number for number, _ in top[:start]}
+    return layout, iter(())
 
 
 def of_cwb(source: Input, data: list[Line], options: Reading) -> Layout:
@@ -245,7 +247,7 @@ def _split(line: str, delimiter: str) -> list[str]:
     cells = next(
         csv.reader(io.StringIO(line + "\n", newline=""), delimiter=delimiter, skipinitialspace=True)
     )
-    return [columns.unguarded(cell.strip()) for cell in cells]
+    return [table.unguarded(cell.strip()) for cell in cells]
 
 
 def _headings_joined(lines: Iterator[Line]) -> Iterator[Line]:

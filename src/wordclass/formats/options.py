@@ -62,3 +62,10 @@ class Writing:
     def __post_init__(self) -> None:
         tagsets.check_name(self.tagset)
         _check_separator(self.separator)
+
+    @property
+    def is_one_tag(self) -> bool:
+        return self.columns in (None, ("upos",), ("xpos",))
+
+    def shows(self, column: str) -> bool:
+        return not self.columns or column in self.columns

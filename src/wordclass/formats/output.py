@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from copy import copy
 from dataclasses import replace
 from itertools import chain, islice
 
 from wordclass.core.columns import columns_named
-from wordclass.core.storage import origin_of, set_source
+from wordclass.core.storage import file_of, moved
+from wordclass.core.stretches import Run, runs
+from wordclass.core.threads import batches
 from wordclass.core.views import Document, Sentence
 from wordclass.errors import ArgumentTypeError, InputError
 from wordclass.files.access import PathLike, as_path
 from wordclass.formats.catalogue import extension_of, format_in, is_tsv, module_of, output_format
-from wordclass.formats.columns import Table
+from wordclass.formats.inputs import as_sentence
 from wordclass.formats.notes import notes_of
 from wordclass.formats.options import Writing
 from wordclass.formats.overwriting import check_written
-from wordclass.formats.reading import as_sentence
 from wordclass.formats.streams import writing
 from wordclass.formats.writer import Writer
+from wordclass.pipeline.stages import BATCH_WORDS
 
 
 def writer_for(format: str, options: Writing) -> Writer:
@@ -32,34 +33,36 @@ def options_for(path: PathLike, options: Writing) -> Writing:
     return replace(options, tabs=is_tsv(path), plus=extension_of(path) in (".conllup", ".cupt"))
 
 
-def _with_openings(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    """A file's first sentence opens it. Where a program has left that out, the next does."""
-    current = None
-    for sentence in sentences:
-        origin, notes = origin_of(sentence), notes_of(sentence)
-        if origin not in (None, current) and notes.origin is None:
-            set_source(sentence := copy(sentence), replace(notes, origin=sentence.document))
-        current = origin
-        yield sentence
-
-
 def _stays_plain(first: Sentence, path: PathLike) -> bool:
     """From one plain .vrt to another, the header, the markup and the other columns are kept."""
-    notes = notes_of(first)
-    if extension_of(path) != ".vrt" or not isinstance(notes, Table):
+    if extension_of(path) != ".vrt" or not (layout := getattr(notes_of(first), "layout", None)):
         return False
     in_place = as_path(path).is_file() and format_in(path) == "vertical"
-    return notes.layout.format == "vertical" and (in_place or ".vrt" in str(first.document).lower())
+    return layout.format == "vertical" and (in_place or ".vrt" in str(first.document).lower())
 
 
-def _whole(sentences: Iterable[Sentence], format: str) -> Iterator[Sentence]:
-    for number, sentence in enumerate(sentences, 1):
-        if notes_of(sentence).is_lost(len(sentence), format):
+def _checked(sentences: Iterable[Sentence], format: str) -> Iterator[Run | Sentence]:
+    """Each as it is when it comes, since a program may go on to edit it."""
+    number, current = 0, None
+    for part in runs(sentences):
+        first = part.sentence(0) if isinstance(part, Run) else part
+        file, notes = file_of(first), notes_of(first)
+        if notes.is_lost(len(first), format):
             raise InputError(
-                f"sentence {number} has gained or lost words, so its tree or its file's other "
+                f"sentence {number + 1} has gained or lost words, so its tree or its file's other "
                 "columns no longer fit. To drop those, write a new Sentence(words, upos=...)"
             )
-        yield sentence
+        if file not in (None, current) and notes.origin is None:
+            # A file's first sentence opens it. Where a program has left that out, the next does.
+            yield moved(first, source=replace(notes, origin=first.document))
+            yield from part.sentences[1:] if isinstance(part, Run) else ()
+        else:
+            yield part if isinstance(part, Run) else moved(part)
+        number, current = number + (len(part) if isinstance(part, Run) else 1), file
+
+
+def _size(part: Run | Sentence) -> int:
+    return int(part.bounds[-1]) if isinstance(part, Run) else len(part)
 
 
 def write(
@@ -99,6 +102,6 @@ def write(
         own = "vertical"
     check_written(path, own, first)
     writer = writer_for(own, options_for(path, options))
-    pieces = writer.encoded(_with_openings(_whole(chain(first, items), own)))
+    pieces = writer.encoded(batches(_checked(chain(first, items), own), BATCH_WORDS, _size))
     with writing(path) as stream:
         stream.writelines(pieces)

@@ -26,10 +26,10 @@ from wordclass.files.contents import (
 )
 from wordclass.files.guard import check_outputs, identity
 from wordclass.formats.catalogue import RAW, TAGGED, format_of
+from wordclass.formats.inputs import sentences_of
 from wordclass.formats.jobs import File
 from wordclass.formats.notes import Notes, notes_of
 from wordclass.formats.options import Reading, Writing
-from wordclass.formats.reading import sentences_of
 from wordclass.formats.streams import STANDARD, Input
 
 _OURS = (CORPUS, RESULTS, REPORT)

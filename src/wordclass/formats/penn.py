@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from wordclass.core.views import Sentence
-from wordclass.formats.notes import sentence_of
+from wordclass.formats.corpora import Corpus, Parsed, collected
 from wordclass.formats.options import Reading
 from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, Input, excerpt
 
@@ -21,7 +20,11 @@ def _starts_data(line: str) -> bool:
     return line.lstrip().startswith("(") or bool(_BETWEEN_TREES.match(line.strip()))
 
 
-def read(source: Input, options: Reading) -> Iterator[Sentence]:
+def read(source: Input, options: Reading) -> Iterator[Corpus]:
+    return collected(source, _parsed(source, options))
+
+
+def _parsed(source: Input, options: Reading) -> Iterator[Parsed]:
     words: list[str] = []
     tags: list[str] = []
     inside: list[str] = []  # what has come since the last bracket
@@ -59,7 +62,7 @@ def read(source: Input, options: Reading) -> Iterator[Sentence]:
                 depth, inside, opened = depth - 1, [], False
                 if not depth:
                     if words:
-                        yield sentence_of(words, {"tag": tags}, None, options.input_tags)
+                        yield Parsed(words, {"tag": tags})
                     words, tags, size = [], [], 0
             if size > LONGEST_LINE or len(words) + len(inside) > LONGEST_SENTENCE + 2:
                 raise source.too_long(first)

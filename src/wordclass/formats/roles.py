@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from wordclass.core.columns import COLUMNS
 from wordclass.core.tagsets import DERIVED, UPOS
-from wordclass.formats.columns import TAG_ROLES
 from wordclass.formats.known_tags import KNOWN_TAGS, are_known, are_universal
 from wordclass.formats.notes import OURS
 from wordclass.formats.options import Reading
+from wordclass.formats.table import TAG_ROLES
 
 # The names that headers give each role, best first, without case, spaces or punctuation.
 _NAMES = {

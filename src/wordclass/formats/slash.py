@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import islice, pairwise
 
-from wordclass.core.batch import Batch
-from wordclass.core.columns import Coded
 from wordclass.core.tagsets import PENN
 from wordclass.core.views import Sentence
 from wordclass.errors import InputError
+from wordclass.formats.cells import CellError, encoded
+from wordclass.formats.corpora import Corpus, Parsed, collected
 from wordclass.formats.known_tags import KNOWN_TAGS
-from wordclass.formats.notes import notes_of, sentence_of
+from wordclass.formats.notes import notes_of
 from wordclass.formats.options import Reading, Writing
+from wordclass.formats.sheets import Sheet, Step, headings
 from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, Input, excerpt, previewed
+from wordclass.formats.templates import Each, Template
 from wordclass.formats.words import blank_separated
 from wordclass.formats.writer import Writer
 
@@ -89,7 +91,11 @@ def _is_chunked(sample: list[str], separator: str) -> bool:
     )
 
 
-def read(source: Input, options: Reading) -> Iterator[Sentence]:
+def read(source: Input, options: Reading) -> Iterator[Corpus]:
+    return collected(source, _parsed(source, options))
+
+
+def _parsed(source: Input, options: Reading) -> Iterator[Parsed]:
     preview, lines = previewed(source.lines(), _PREVIEW_LINES)
     sample = [line for _, line in preview]
     seen = [token for line in sample for token in _first_tokens(line)]
@@ -100,10 +106,10 @@ def read(source: Input, options: Reading) -> Iterator[Sentence]:
     first = size = 0
     ended = False  # whether the next word that closes nothing starts a sentence
 
-    def finish() -> Iterator[Sentence]:
+    def finish() -> Iterator[Parsed]:
         nonlocal words, tags, size, ended
         if words:
-            yield sentence_of(words, {"tag": tags}, None, options.input_tags)
+            yield Parsed(words, {"tag": tags})
         words, tags, size, ended = [], [], 0, False
 
     for number, line in source.below_title(
@@ -140,39 +146,45 @@ def read(source: Input, options: Reading) -> Iterator[Sentence]:
     yield from finish()
 
 
-def has_room(columns: tuple[str, ...] | None) -> bool:
-    return columns in (None, ("upos",), ("xpos",))
+@cache
+def _steps(separator: str) -> tuple[Step, Step]:
+    """How a word is spelt, and how its tag is."""
+
+    def word_step(word: str) -> str:
+        if "\xa0" in word and _hides_a_token(word, separator):
+            raise CellError("the no-break space in", word)
+        return _escaped(word)
+
+    def tag_step(tag: str) -> str:
+        if separator in tag[:-1]:
+            raise CellError("the tag", tag, "Choose another separator, or write conllu")
+        if " " in tag or tag.endswith("\\") or _first_choice(tag) != tag:
+            raise CellError("the tag", tag, "Write conllu instead")
+        return tag
+
+    return word_step, tag_step
+
+
+def line_of(sheet: Sheet, separator: str | None) -> Each:
+    word, tag = _steps(separator := separator or "/")
+    parts = *sheet.words(word), encoded(separator), sheet.tags("tag", tag)
+    return sheet.each_word(*parts, between=b" ")
 
 
 class SlashWriter(Writer):
+    usual_columns = ()
+
     def __init__(self, format: str, options: Writing) -> None:
-        if not has_room(options.columns):
+        if not options.is_one_tag:
             raise InputError("slash has room for one tag a word. For more, write vertical")
         super().__init__(format, options)
 
-    def spelt_tags(self, sentence: Sentence) -> list[str]:
-        separator = self.options.separator or "/"
-        tags = super().spelt_tags(sentence)
-        for tag in dict.fromkeys(tags):
-            if separator in tag[:-1]:
-                raise self.refusal("the tag", tag, "Choose another separator, or write conllu")
-            if " " in tag or tag.endswith("\\") or _first_choice(tag) != tag:
-                raise self.refusal("the tag", tag, "Write conllu instead")
-        return tags
+    def kind(self, sentence: Sentence) -> bool:
+        return True
 
-    def line(self, sentence: Sentence) -> str:
-        words, separator = self.words(sentence), self.options.separator or "/"
-        for word in words:
-            if "\xa0" in word and _hides_a_token(word, separator):
-                raise self.refusal("the no-break space in", word)
-        pairs = zip(words, self.spelt_tags(sentence), strict=True)
-        return " ".join([_escaped(word) + separator + tag for word, tag in pairs])
-
-    def sentence(self, sentence: Sentence) -> str:
-        return f"{self.opening(notes_of(sentence).origin)}{self.line(sentence)}\n"
-
-    def native_cells(self, batch: Batch) -> list[tuple[str, Coded | None]]:
-        return [(self.options.separator or "/", self.coded_tags(batch))]
+    def template(self, sheet: Sheet) -> Template:
+        openings = {at: self.opening(notes_of(own).origin) for at, own, _ in self.noted(sheet)}
+        return [*headings(sheet, openings), line_of(sheet, self.options.separator), b"\n"]
 
 
 writer = SlashWriter

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import io
+import re
 import select
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from itertools import chain, dropwhile, pairwise
+from itertools import chain, dropwhile, pairwise, tee
 from pathlib import Path
 from typing import IO, TypeVar
 
+from wordclass.core.threads import batches
 from wordclass.errors import Error, InputError
 from wordclass.files import access
 from wordclass.files.access import COMPRESSIONS as COMPRESSIONS
@@ -43,8 +45,12 @@ def ended(line: str) -> str:
 
 
 def _with_ends(text: str) -> list[str]:
-    """Each line with its own end, and then what has none yet."""
-    return io.StringIO(text, newline="").readlines() + [""] * (text[-1:] in "\r\n")
+    return io.StringIO(text, newline="").readlines()
+
+
+def _unmarked(lines: str) -> str:
+    """Without the byte order marks that are left by joining files."""
+    return re.sub("(?<![^\n\r])\ufeff", "", lines) if "\ufeff" in lines else lines
 
 
 @dataclass
@@ -69,7 +75,9 @@ class Input:
         self.encoding = encoding
         self._pipe: IO[bytes] | None = None
         self._holds_lines = False
+        self._line = 1  # that the next piece starts in
         self.margins = Margins()
+        self.passed_over: set[int] = set()  # the lines of its title and header
 
     @property
     def document(self) -> str | None:
@@ -95,6 +103,7 @@ class Input:
         """Passes over all but the last of them, where the data starts."""
         for (number, line), (below, _) in pairwise(lines):
             self.skip(number, line, "as a title above the data")
+            self.passed_over.add(number)
             self.margins.title += line.rstrip("\r\n") + "\n" * min(below - number, 2)
 
     def is_idle(self) -> bool:
@@ -130,7 +139,18 @@ class Input:
 
     def pieces(self, keep_ends: bool = False) -> Iterator[str]:
         """The text, as it comes, in pieces of bounded size."""
-        return decoded(self.blocks(), self.encoding, self.error, keep_ends)
+        return self._decoded(self.blocks(), self.encoding, keep_ends)
+
+    def _decoded(
+        self, blocks: Iterable[bytes], encoding: str | None, keep_ends: bool
+    ) -> Iterator[str]:
+        def error_at(lines: int, problem: str) -> InputError:
+            return self.error(self._line + lines, problem)
+
+        self._line = 1
+        for piece in decoded(blocks, encoding, error_at, keep_ends):
+            yield piece
+            self._line += piece.count("\n")
 
     def declared(self, encoding_in: Callable[[bytes], str | None]) -> Iterator[str]:
         """`pieces` with their own line ends, for a format whose first bytes name its encoding."""
@@ -143,32 +163,57 @@ class Input:
         except (LookupError, ValueError):
             problem = f"it declares the unknown encoding {encoding!r}"
             raise self.error(1, f"{problem}. Name another with --encoding") from None
-        yield from decoded(chain([head], blocks, [b""]), encoding, self.error, keep_ends=True)
+        yield from self._decoded(chain([head], blocks, [b""]), encoding, keep_ends=True)
 
-    def lines(self, keep_ends: bool = False) -> Iterator[Line]:
-        number, length = 1, 0
+    def _passages(self, keep_ends: bool = False) -> Iterator[str]:
+        """Whole lines, many at a time."""
         unfinished: list[str] = []
+        length, ends = 0, "\n\r" if keep_ends else "\n"
         for piece in self.pieces(keep_ends):
-            *whole, rest = _with_ends(piece) if keep_ends else piece.split("\n")
-            length += len(whole[0] if whole else rest)
-            if length > LONGEST_LINE:
+            first = min((at for at in map(piece.find, ends) if at >= 0), default=len(piece))
+            if (length := length + first) > LONGEST_LINE:
                 raise self.error(
-                    number,
+                    self._line,
                     f"the line passes the limit of {LONGEST_LINE:,} characters. "
                     "If this is raw prose, read it with --from text",
                 )
-            if whole:
-                whole[0] = "".join([*unfinished, whole[0]])
-                whole = [line.removeprefix("\ufeff") for line in whole]  # left by joining files
-                self._holds_lines = True
-                yield from enumerate(whole[:-1], number)
-                self._holds_lines = False
-                number += len(whole)
-                yield number - 1, whole[-1]
-                unfinished, length = [], len(rest)
-            unfinished.append(rest)
+            if last := max(map(piece.rfind, ends)) + 1:
+                yield _unmarked("".join([*unfinished, piece[:last]]))
+                unfinished, length = [], len(piece) - last
+            unfinished.append(piece[last:])
         if length:
-            yield number, "".join(unfinished).removeprefix("\ufeff")
+            yield _unmarked("".join(unfinished)) + "\n" * (not keep_ends)
+
+    def _lines(self, passages: Iterable[str], keep_ends: bool = False) -> Iterator[Line]:
+        number = 1
+        for passage in passages:
+            *lines, last = _with_ends(passage) or [""] if keep_ends else passage[:-1].split("\n")
+            self._holds_lines = True
+            yield from enumerate(lines, number)
+            self._holds_lines = False
+            number += len(lines) + 1
+            yield number - 1, last
+
+    def lines(self, keep_ends: bool = False) -> Iterator[Line]:
+        return self._lines(self._passages(keep_ends), keep_ends)
+
+    def twice(self, size: int) -> tuple[Iterator[Line], Iterator[list[bytes]]]:
+        """Its lines, to tell the layout by and then drop; and all of them again as UTF-8, about
+        `size` characters at a time, with the lines that were passed over left blank."""
+        top, passages = tee(self._passages())
+        return self._lines(top), self._chunks(passages, size)
+
+    def _chunks(self, passages: Iterator[str], size: int) -> Iterator[list[bytes]]:
+        self._holds_lines, first = False, 1
+        for burst in self.bursts(passages):
+            for some in batches(burst, size):
+                if first <= max(self.passed_over, default=0):
+                    lines = enumerate("".join(some).split("\n")[:-1], first)
+                    some = [
+                        line * (number not in self.passed_over) + "\n" for number, line in lines
+                    ]
+                    first += len(some)
+                yield [own.encode(errors="surrogatepass") for own in some]
 
     def below_title(
         self, lines: Iterator[Line], is_data: Callable[[str], object]

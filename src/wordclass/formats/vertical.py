@@ -3,13 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from html import escape
 
-from wordclass.core.batch import Batch
-from wordclass.core.columns import COLUMNS, Coded
+from wordclass.core.columns import COLUMNS
 from wordclass.core.views import Sentence
 from wordclass.formats import csv
-from wordclass.formats.columns import (
+from wordclass.formats.cells import CellError, one_line, spelt_tags
+from wordclass.formats.corpora import Corpus
+from wordclass.formats.layout import header_roles, of_vertical
+from wordclass.formats.notes import notes_of
+from wordclass.formats.options import Reading
+from wordclass.formats.rows import CHUNK, Dialect, grouped
+from wordclass.formats.sheets import Sheet, headings
+from wordclass.formats.streams import Input, excerpt
+from wordclass.formats.table import (
     COLUMN_ROLES,
     QUOTED,
     TAG_ROLES,
@@ -19,15 +27,13 @@ from wordclass.formats.columns import (
     Table,
     between_tabs,
     cells_of,
-    grouped,
+    kept_table,
     mark_of,
+    unquoted,
 )
-from wordclass.formats.layout import header_roles, of_vertical
-from wordclass.formats.notes import notes_of
-from wordclass.formats.options import Reading
-from wordclass.formats.streams import Input, excerpt
+from wordclass.formats.templates import Template, item_of
 from wordclass.formats.words import blank_separated
-from wordclass.formats.writer import Writer, one_line
+from wordclass.formats.writer import Writer
 
 _OUR_HEADER = "word\ttag"
 
@@ -51,12 +57,18 @@ def _row(source: Input, layout: Layout, number: int, line: str) -> Row:
     return Mark() if repeated else cells
 
 
-def read(source: Input, options: Reading) -> Iterator[Sentence]:
-    layout, lines = of_vertical(source, options)
+def _cell(place: int, cell: str) -> str:
+    return unquoted(cell.strip()) if '"' in cell else cell.strip()
+
+
+def read(source: Input, options: Reading) -> Iterator[Corpus]:
+    lines, chunks = source.twice(CHUNK)
+    layout, lines = of_vertical(source, lines, options)
     if layout.format == "csv":
-        return csv.sentences(source, layout, lines, options)
-    rows = ((number, _row(source, layout, number, line)) for number, line in lines)
-    return grouped(source, rows, layout, options)
+        return csv.corpora(source, layout, lines)
+    cell = _cell if layout.delimiter == "\t" else lambda _, cell: cell.strip()
+    dialect = Dialect(partial(_row, source, layout), cell)
+    return grouped(source, layout, (([], own) for own in chunks), dialect)
 
 
 def _quoted(cell: str) -> str:
@@ -66,6 +78,7 @@ def _quoted(cell: str) -> str:
 
 
 class VerticalWriter(Writer):
+    usual_columns = ()
     _in_document = False  # whether a <doc> that this writer added is open
 
     def opening(self, origin: str | None, marked: bool = False) -> str:
@@ -78,19 +91,31 @@ class VerticalWriter(Writer):
     def end(self) -> str:
         return "</doc>\n" if self._in_document else ""
 
-    def _afresh(self, sentence: Sentence) -> list[str]:
-        words = self.words(sentence)
-        named = self.options.columns or ()
-        columns = [self.spelt(self.column(sentence, name), len(words)) for name in named]
-        rows = zip(words, *columns or [self.spelt_tags(sentence)], strict=True)
-        lines = ["\t".join(map(_quoted, row)) for row in rows]
-        if "-DOCSTART-" in "".join(words) and (mark := next(filter(mark_of, lines), None)):
-            raise self.refusal("as a token the line", mark)
-        if _OUR_HEADER in lines:  # it would be passed over, like the header of a joined file
-            raise self.refusal("as a token the line", _OUR_HEADER)
-        if not self.count and header_roles(cells_of(lines[0]), Reading()):
-            lines.insert(0, _OUR_HEADER)  # or the first token would be taken for the header
-        return [*lines, ""]
+    def kind(self, sentence: Sentence) -> bool | None:
+        return None if kept_table(sentence, self.format) else True
+
+    def template(self, sheet: Sheet) -> Template:
+        openings = {at: self.opening(notes_of(own).origin) for at, own, _ in self.noted(sheet)}
+        line = sheet.words(_quoted)
+        for name in self.options.columns or ["tag"]:
+            line += [b"\t", sheet.tags(name, _quoted)]
+        line.append(b"\n")
+        if not sheet.first and header_roles(cells_of(item_of(line, 0).decode()), Reading()):
+            openings[0] += _OUR_HEADER + "\n"  # or the first token would be taken for the header
+            sheet.kind = _OUR_HEADER
+        return [*headings(sheet, openings), sheet.each_word(*line), b"\n"]
+
+    def finished(self, sheet: Sheet, body: bytes) -> bytes:
+        """Refuses a token that a reader would pass over."""
+        if b"-DOCSTART-" in body or _OUR_HEADER.encode() in body:
+            lines, number = body.decode().split("\n"), sheet.first + 1
+            if sheet.kind == _OUR_HEADER:
+                lines.remove(_OUR_HEADER)
+            for line in lines:
+                number += not line
+                if line == _OUR_HEADER or (line.startswith("-DOCSTART-") and mark_of(line)):
+                    raise CellError("as a token the line", line).at(number, self.format)
+        return body
 
     def _as_read(self, sentence: Sentence, table: Table) -> list[str]:
         layout = table.layout
@@ -107,7 +132,7 @@ class VerticalWriter(Writer):
                 column = self.words(sentence)
             else:
                 tags = shown if role == "tag" else getattr(sentence, COLUMNS[role])
-                column = self.spelt(tags, len(rows))
+                column = spelt_tags(tags, len(rows))
             for cells, cell in zip(rows, column, strict=True):
                 if cell != "_" or role != "lemma" or role in lacking:
                     cells[roles[role]] = cell
@@ -130,19 +155,10 @@ class VerticalWriter(Writer):
         return ["tag"] if is_tagged and not has_place else []
 
     def sentence(self, sentence: Sentence) -> str:
-        notes = notes_of(sentence)
-        self.tags(sentence)  # refuses a tag set that is out of reach
-        table = notes if isinstance(notes, Table) and notes.layout.format == self.format else None
-        if table and len(table.tokens) == len(sentence):
-            lines = self._as_read(sentence, table)
-        else:
-            lines, table = self._afresh(sentence), None
-        marked = table is not None and table.document is not None
-        return self.opening(notes.origin, marked) + "\n".join(lines) + "\n"
-
-    def native_cells(self, batch: Batch) -> list[tuple[str, Coded | None]]:
-        columns = [self.coded(batch, name) for name in self.options.columns or ()]
-        return [("\t", coded) for coded in columns or [self.coded_tags(batch)]]
+        table = kept_table(sentence, self.format)
+        assert table
+        lines = self._as_read(sentence, table)
+        return self.opening(table.origin, table.document is not None) + "\n".join(lines) + "\n"
 
 
 writer = VerticalWriter

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from wordclass.core.storage import sentence_from
 from wordclass.core.views import Sentence
+from wordclass.formats.cells import CellError
+from wordclass.formats.corpora import Corpus, Parsed, collected
 from wordclass.formats.notes import notes_of
 from wordclass.formats.options import Reading
 from wordclass.formats.streams import LONGEST_SENTENCE, Input
@@ -24,21 +25,27 @@ def blank_separated(line: str) -> list[str]:
     return list(filter(None, line.strip().replace("\t", " ").split(" ")))
 
 
-def read(source: Input, options: Reading) -> Iterator[Sentence]:
+def read(source: Input, options: Reading) -> Iterator[Corpus]:
+    return collected(source, _parsed(source, options))
+
+
+def _parsed(source: Input, options: Reading) -> Iterator[Parsed]:
     for number, line in source.lines():
         words = blank_separated(line)
         if len(words) > LONGEST_SENTENCE:
             raise source.too_long(number)
         if words:
-            yield sentence_from(words)
+            yield Parsed(words, {})
 
 
 class WordsWriter(Writer):
+    usual_columns = ()
+
     def sentence(self, sentence: Sentence) -> str:
         words = self.words(sentence)
         for word in words:
             if " " in word:
-                raise self.refusal("the space in", word, "Write conllu, vertical or slash instead")
+                raise CellError("the space in", word, "Write conllu, vertical or slash instead")
         return f"{self.opening(notes_of(sentence).origin)}{' '.join(words)}\n"
 
 

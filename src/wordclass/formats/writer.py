@@ -1,33 +1,37 @@
-"""What every format's writer shares: counting, choosing tags, and refusing what cannot be held."""
+"""What every format's writer shares: counting, choosing tags, and handing work to threads.
+
+Sentences are written many at a time, from a template. Only those that keep their file's own
+columns or mark-up are written one by one.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, groupby
+from operator import itemgetter
+from typing import cast
 
-import numpy as np
-
-from wordclass import native
 from wordclass.core import tagsets
 from wordclass.core.batch import Batch
-from wordclass.core.columns import COLUMNS, Coded, Tags
-from wordclass.core.storage import confidences_of, predictor_of, sentence_from, spacing_of
-from wordclass.core.strings import code_points, unwrapped
+from wordclass.core.columns import COLUMNS, Tags
+from wordclass.core.storage import confidences_of, predictor_of, spacing_of
+from wordclass.core.stretches import Run, Stretch, runs
+from wordclass.core.threads import batches, in_order
 from wordclass.core.views import Sentence
-from wordclass.errors import InputError
 from wordclass.formats.catalogue import RECORDS
-from wordclass.formats.items import Item, Passage, Record, flattened
-from wordclass.formats.notes import UNLABELLED, Notes, notes_of, one_tag_of
+from wordclass.formats.cells import CellError, checked_cells, encoded, one_line
+from wordclass.formats.items import Item, Record, Text, unpacked
+from wordclass.formats.notes import Notes, notes_of, one_tag_of
 from wordclass.formats.options import Writing
-from wordclass.formats.streams import Margins, excerpt
+from wordclass.formats.sheets import Sheet
+from wordclass.formats.streams import Margins
+from wordclass.formats.templates import Template, item_of, render
 
-NATIVE = native.core
-
-_ANY_WORD = "Write jsonl instead"
-_BREAKS = re.compile(r"[\t\n\r]")
-_SENTENCE_END = re.compile(r"\s[.!?]\s*$", re.MULTILINE)  # as a word of its own
-_BLANKS = re.compile(r"[ \t\n\r]+")
+Piece = bytes | Callable[[], bytes]  # the latter is for any thread to work out
+_WORDS_AT_ONCE = 30_000
+_BOM = "\ufeff".encode()
 
 
 def checked(sentences: Iterable[Sentence], tagset: str | None) -> Iterator[Sentence]:
@@ -38,184 +42,175 @@ def checked(sentences: Iterable[Sentence], tagset: str | None) -> Iterator[Sente
         yield sentence
 
 
-def one_line(text: str) -> str:
-    return _BLANKS.sub(" ", text)
+def _rendered(template: Template, count: int) -> Iterator[bytes]:
+    """All at once; or, where a cell is refused, a sentence at a time up to that one."""
+    try:
+        yield render(template, 0, count)
+    except CellError:
+        yield from (item_of(template, number) for number in range(count))
 
 
 class Writer:
-    """Turns sentences into one output's text."""
+    """Turns sentences into one output's bytes."""
 
     errors = "strict"  # what becomes of a lone surrogate
+    usual_columns: Iterable[str] = COLUMNS  # beside its one tag, unless others are named
 
     def __init__(self, format: str, options: Writing) -> None:
         self.format, self.options = format, options
-        self.count = 0  # the sentences written so far
-        self._tagset: str | None = None
+        self.count = 0  # the sentences or records written so far
         # One tag a word is shown as `tagset` says, or else from the one tag column that is named.
         named = [name for name in options.columns or () if name in ("upos", "xpos")]
         self.asked = options.tagset or (named[0] if len(named) == 1 else None)
-        self._label_tags: dict[object, list[str]] = {}  # by predictor and tag set
+        self._tagset: str | None = None
         self._documents = 0
         self._margins: list[Margins] = []
         self._document: str | None = None
 
+    def kind(self, sentence: Sentence) -> Hashable:
+        """Neighbours of one kind share a `template`. None is for `sentence`."""
+        return None
+
+    def template(self, sheet: Sheet) -> Template:
+        raise NotImplementedError
+
+    def finished(self, sheet: Sheet, body: bytes) -> bytes:
+        """The last step with a template's bytes, on any thread."""
+        return body
+
     def sentence(self, sentence: Sentence) -> str:
         raise NotImplementedError
 
-    def record(self, record: Record) -> Iterable[str]:
-        """For the formats in RECORDS: the record again, with its text's tags."""
+    def record(self, record: Record) -> Iterable[bytes]:
+        """For the formats in RECORDS: the record again, with its texts' `results`."""
+        raise NotImplementedError
+
+    def result(self, sheet: Sheet) -> Template:
+        """A line for each sentence of a record's text."""
         raise NotImplementedError
 
     def opening(self, origin: str | None) -> str:
         """What stands before a file's first sentence, where there are several files."""
         return "\n" if self.count and origin is not None else ""
 
-    def next_id(self) -> int:
-        """The number of the next sentence that has no id of its own."""
-        return self.count + 1
-
     def end(self) -> str:
         """What stands after the last sentence."""
         return ""
 
-    def shows(self, name: str) -> bool:
-        return not self.options.columns or name in self.options.columns
-
-    def column(self, sentence: Sentence, name: str) -> Tags | None:
-        """A column as it is written afresh. Tags that are mapped from others stand for XPOS."""
-        if name == "xpos" and self.options.tagset in tagsets.DERIVED:
-            return self.tags(sentence)
-        return getattr(sentence, COLUMNS[name]) if self.shows(name) else None
-
-    def coded(self, batch: Batch, name: str) -> Coded | None:
-        """`column` for a whole batch."""
-        if name == "xpos" and self.options.tagset in tagsets.DERIVED:
-            return self.coded_tags(batch)
-        coded = batch.column(name) if self.shows(name) else None
-        return coded and coded.compact()
-
-    def named_columns(self, sentence: Sentence) -> dict[str, Tags]:
-        """For the formats that name their columns: those that are shown, and any mapped tags."""
-        shown, names = self.tags(sentence), filter(self.shows, COLUMNS)
-        columns = {name: tags for name in names if (tags := getattr(sentence, COLUMNS[name]))}
-        if self.options.tagset in tagsets.DERIVED:
-            columns[self.options.tagset] = shown
-        return columns
-
-    def spelt_tags(self, sentence: Sentence) -> list[str]:
-        """The one tag a word, as this format spells it."""
-        return self.spelt(self.tags(sentence), len(sentence))
-
-    def native_cells(self, batch: Batch) -> list[tuple[str, Coded | None]]:
-        """For the formats that C writes too: what follows each word, each after its separator."""
-        return []
-
-    def follow(self, other: Writer) -> None:
-        """Takes over what the writer of the last file has spelt for the same options."""
-        if other.format == self.format:
-            self._label_tags = other._label_tags
-
-    def coded_tags(self, batch: Batch) -> Coded | None:
-        """`spelt_tags` for a whole batch. The tag follows from the label, so each is spelt once."""
-        if not self._tagset:
-            return None
-        if (key := (batch.predictor, self._tagset)) not in self._label_tags:
-            columns = {name: batch.column(name) for name in ("upos", "xpos")}
-            tables = {name: list(coded.table) for name, coded in columns.items() if coded}
-            if not tables:
-                return None
-            if not self.asked and self._tagset not in tables:
-                tables[self._tagset] = next(iter(tables.values()))
-            count = max(map(len, tables.values()))
-            self._label_tags[key] = self.spelt_tags(sentence_from(["word"] * count, None, **tables))
-        return Coded(self._label_tags[key], batch.labels)
-
-    def _natively(self, batch: Batch, first: int) -> bytes | None:
-        """What `sentence` gives from sentence `first` on, from C; None leaves it to Python."""
-        if not (NATIVE and batch.predictor and (spans := batch.spans)):
-            return None
-        if not self._tagset and {"upos", "xpos"} & {*batch.predictor.columns}:
-            return None  # no sentence has settled it yet
-        cells = self.native_cells(batch)
-        words = unwrapped(batch.words.values())
-        edges = np.cumsum([len(spans.text), *map(len, words)])
-        codes = code_points(spans.text + "".join(words))
-        arrays = (
-            codes,
-            edges[:-1],
-            edges[1:],
-            spans.bounds,
-            spans.starts,
-            spans.ends,
-            spans.continues_word,
-        )
-        layout = spans.opens_paragraph, spans.goes_on, first
-        return NATIVE.write(self.format, tuple(cells), *arrays, *layout) if cells else None
-
-    def prepared(self, items: Sequence[Item]) -> Sequence[Item]:
-        """A worker's share: all that does not hang on the items before."""
-        for item in items:
-            if isinstance(item, Passage) and self.count:
-                item.encoded = self._natively(item.batch, 0)
-        return items
-
-    def encoded(self, items: Iterable[Item]) -> Iterator[bytes]:
-        """The bytes of the whole output, in pieces that each end with a whole character."""
-        for item in items:
-            if isinstance(item, Record) and self.format in RECORDS:
-                pieces = iter(self.record(item))
-                yield self._encode(self._titled(next(pieces), item.margins))
-                yield from map(self._encode, pieces)
-                self.count += 1
-            elif isinstance(item, Passage):
-                yield from self._passage(item)
-            else:
-                yield from self._one_by_one(flattened([item]))
+    def encoded(self, jobs: Iterable[Sequence[Item]], threads: int = 1) -> Iterator[bytes]:
+        """The whole output, in pieces of whole characters. An empty job says that input pauses."""
+        try:
+            pieces = chain.from_iterable(self.pieces(job) if job else [None] for job in jobs)
+            yield from in_order(lambda own: own() if callable(own) else own, pieces, threads)
+        except CellError as error:
+            raise error.at(self.count + 1, self.format) from None
         yield (self.end() + "".join(own.postscript for own in self._margins)).encode()
 
-    def _titled(self, text: str, margins: Margins | None) -> str:
-        """The start of a file, under the lines that its reader passed over."""
+    def pieces(self, job: Sequence[Item]) -> Iterator[Piece]:
+        if isinstance(job[0], Record) and self.format in RECORDS:
+            yield from map(b"".join, batches(self._records(cast("Sequence[Record]", job)), 1 << 20))
+            return
+        for key, own in groupby(self._keyed(runs(unpacked(job))), itemgetter(0)):
+            parts = map(itemgetter(1), own)
+            if key is None:
+                yield from map(b"".join, batches(map(self._one, parts), 1 << 20))
+                continue
+            for some in batches(parts, _WORDS_AT_ONCE):
+                stretch = some[0] if isinstance(some[0], Run) else Stretch(some)
+                yield self._piece(Sheet(stretch, self.options, key[0], self.count), key[1])
+
+    def _keyed(self, parts: Iterable[Run | Sentence]) -> Iterator[tuple[Hashable, Run | Sentence]]:
+        """Each with what it must share with its neighbours, to be written with them."""
+        files = 0
+        for part in parts:
+            if isinstance(part, Run):
+                empty = (part.bounds[1:] == part.bounds[:-1]).any()
+                if not empty and (kind := self.kind(part.sentence(0))):
+                    yield (self.tagset_of_run(part), kind, object()), part
+                    continue
+            for own in part.sentences if isinstance(part, Run) else [part]:
+                if len(own) or self.format == "jsonl":
+                    files += bool(notes_of(own).margins)
+                    yield (kind := self.kind(own)) and (self.tagset_of(own), kind, files), own
+
+    def _piece(self, sheet: Sheet, kind: Hashable) -> Piece:
+        sheet.kind, title = kind, self._title(notes_of(sheet.stretch.sentence(0)).margins)
+        piece = partial(self._filled, sheet, self.template(sheet), title)
+        self.count = sheet.first + len(sheet)
+        return piece
+
+    def _filled(self, sheet: Sheet, template: Template, title: str) -> bytes:
+        done: list[bytes] = []
+        try:
+            for own in _rendered(template, len(sheet)):
+                done.append(own)
+            body = self.finished(sheet, b"".join(done))
+        except CellError as error:
+            raise error.at(sheet.first + len(done) + 1, self.format) from None
+        return self._marked(body, title, not sheet.first)
+
+    def _one(self, sentence: Sentence) -> bytes:
+        title, body = self._title(notes_of(sentence).margins), self.sentence(sentence)
+        body_bytes = self._marked(encoded(body, self.errors), title, not self.count)
+        self.count += 1
+        return body_bytes
+
+    def _records(self, records: Iterable[Record]) -> Iterator[bytes]:
+        for record in records:
+            title, is_first = self._title(record.margins), not self.count
+            for piece in self.record(record):
+                yield self._marked(piece, title, is_first) if is_first or 0xEF in piece else piece
+                title, is_first = "", False
+            self.count += 1
+
+    def results(self, text: Text) -> Iterator[list[bytes]]:
+        """The lines of its sentences, some at a time."""
+        for batch, first, last in text.result:
+            if first < last:
+                if "lines" not in batch.listed:  # its other texts are soon to come
+                    batch.listed["lines"] = self._result_lines(batch)
+                if len(lines := batch.listed["lines"][first:last]) < last - first:
+                    raise batch.listed["fault"][0]
+                yield lines
+
+    def _result_lines(self, batch: Batch) -> list[bytes]:
+        sheet, lines = Sheet(run := Run(batch), self.options, self.tagset_of_run(run), 0), []
+        try:
+            for own in _rendered([*self.result(sheet), b"\n"], len(sheet)):
+                lines += own.split(b"\n")[:-1]
+        except CellError as error:
+            batch.listed["fault"] = [error]
+        return lines
+
+    def _title(self, margins: Margins | None) -> str:
+        """The lines that the reader of a file passed over, if they are to be written."""
         if not margins:
-            return text
+            return ""
         self._margins += [margins] * (margins.format == self.format)
         if margins.format == self.format and not self.count:
-            mark = "\ufeff" * (self.format == "csv")
-            title = margins.title.replace("\n", "\r\n") if mark else margins.title
-            return mark + title + text.removeprefix(mark)
-        if _SENTENCE_END.search(margins.title):
+            return margins.title.replace("\n", "\r\n") if self.format == "csv" else margins.title
+        if re.search(r"(?m)\s[.!?]\s*$", margins.title):
             mend = "Give its words the tag _, or delete it"
-            raise self.refusal("the untagged first sentence", margins.title.strip(), mend)
-        return text
+            raise CellError("the untagged first sentence", margins.title.strip(), mend)
+        return ""
 
-    def _one_by_one(self, sentences: Iterable[Sentence]) -> Iterator[bytes]:
-        for sentence in sentences:
-            if len(sentence) or self.format == "jsonl":
-                yield self._encode(
-                    self._titled(self.sentence(sentence), notes_of(sentence).margins)
-                )
-                self.count += 1
+    def _marked(self, body: bytes, title: str, is_first: bool) -> bytes:
+        """Readers drop a byte order mark at the start of a file, and one on each line."""
+        body = title.encode() + body if title else body
+        if _BOM[:1] in body:
+            body = _BOM * (body.startswith(_BOM) * (1 + is_first)) + body.replace(
+                b"\n" + _BOM, b"\n" + 2 * _BOM
+            )
+        return _BOM + body if is_first and self.format == "csv" else body  # for Excel
 
-    def _passage(self, passage: Passage) -> Iterator[bytes]:
-        first = int(not self.count)  # Python alone knows the rules for a file's first line
-        if first:
-            yield from self._one_by_one(islice(passage.sentences(), 1))
-        if not (body := passage.encoded or self._natively(passage.batch, first)):
-            yield from self._one_by_one(islice(passage.sentences(), first, None))
-            return
-        assert NATIVE
-        yield self.opening(None if first else passage.origin).encode()
-        yield NATIVE.numbered(body, self.next_id()) if self.format == "conllu" else body
-        self.count += len(passage.batch.bounds) - 1 - first
-
-    def _encode(self, text: str) -> bytes:
-        if "\ufeff" in text:  # readers drop one at the start of a file, and one on each line
-            text = text.replace("\n\ufeff", "\n\ufeff\ufeff")
-            if text[0] == "\ufeff" and (self.count or self.format != "csv"):
-                text = "\ufeff" * (1 if self.count else 2) + text
-        try:
-            return text.encode(errors=self.errors)
-        except UnicodeEncodeError as error:
-            raise self.refusal("the lone surrogate", text[error.start]) from None
+    def noted(self, sheet: Sheet) -> Iterator[tuple[int, Sentence, int]]:
+        """Each sentence that may have notes, after its number; and the count of it and the plain
+        ones that follow. Meanwhile `count` is as if those before it were written."""
+        firsts = sheet.stretch.noted()
+        for first, last in zip(firsts, [*firsts[1:], len(sheet)], strict=True):
+            self.count = sheet.first + first
+            yield first, sheet.stretch.sentence(first), last - first
+        self.count = sheet.first
 
     def document(self, notes: Notes) -> str | None:
         """The name of the document that the next sentence is in, if the input has documents."""
@@ -226,42 +221,49 @@ class Writer:
             self._document = f"{name} ({self._documents})" if name == self._document else name
         return self._document
 
-    def refusal(self, what: str, value: str, mend: str = _ANY_WORD) -> InputError:
-        return InputError(
-            f"sentence {self.count + 1}: {self.format} cannot hold {what} {excerpt(value)}. {mend}"
-        )
-
-    def cells(self, values: list[str], what: str, mend: str = _ANY_WORD) -> list[str]:
-        """`values`, if each can stand between tabs on one line and be read back the same."""
-        joined = "".join(values)
-        if all(values) and joined.isprintable() and " " not in joined:
-            return values
-        for value in values:
-            if not value or value != value.strip() or _BREAKS.search(value):
-                raise self.refusal(what, value, mend)
-        return values
-
-    def words(self, sentence: Sentence) -> list[str]:
-        if not "".join(sentence.words).isprintable() and spacing_of(sentence):
-            # In raw text a line break is a space, also inside a word that has spaces.
-            return list(map(one_line, sentence.words))
-        return self.cells(sentence.words, "the word")
-
-    def spelt(self, tags: Tags | None, count: int) -> list[str]:
-        cells = [tag or UNLABELLED for tag in tags or [None] * count]
-        return self.cells(cells, "the tag", "Take out its tab, line break or outer spaces")
-
-    def tags(self, sentence: Sentence) -> Tags:
-        """The one tag a word to show. The first tagged sentence settles the tag set for all."""
-        if not self.asked and (own := one_tag_of(sentence)) and (tags := getattr(sentence, own)):
-            return list(tags)  # a file of one tag a word keeps its tag set
-        if notes_of(sentence).margins and not any(tagsets.tags_in(sentence, self._tagset)):
+    def tagset_of(self, sentence: Sentence, opens_file: bool = False) -> str | None:
+        """That of the one tag a word to show. The first tagged sentence settles it for all."""
+        if not self.asked and (own := one_tag_of(sentence)) and getattr(sentence, own):
+            return own  # a file of one tag a word keeps its tag set
+        opens_file = opens_file or bool(notes_of(sentence).margins)
+        if opens_file and not any(tagsets.tags_in(sentence, self._tagset)):
             self._tagset = self.asked and self._tagset  # the next file may have another
         if not self._tagset and any(tagsets.tags_in(sentence, None)):
             self._tagset = tagsets.choose(sentence, self.asked)
-        tags = tagsets.tags_in(sentence, self._tagset)
-        is_other_model = not self.asked and not any(tags) and predictor_of(sentence)
-        return tagsets.tags_in(sentence, None) if is_other_model else tags
+        if self.asked or not predictor_of(sentence) or any(tagsets.tags_in(sentence, self._tagset)):
+            return self._tagset
+        return "xpos" if sentence.xpos else "upos"  # another language's model
+
+    def tagset_of_run(self, run: Run) -> str | None:
+        first = run.sentence(0)
+        if first.upos or first.xpos:
+            return self.tagset_of(first)
+        tagged = int((run.held("upos") | run.held("xpos")).argmax())
+        return self.tagset_of(run.sentence(tagged), bool(notes_of(first).margins))
+
+    # The rest is for sentences that are written one by one.
+
+    def tags(self, sentence: Sentence) -> Tags:
+        return tagsets.tags_in(sentence, self.tagset_of(sentence))
+
+    def column(self, sentence: Sentence, name: str) -> Tags | None:
+        """Tags that are mapped from others stand for XPOS."""
+        if name == "xpos" and self.options.tagset in tagsets.DERIVED:
+            return self.tags(sentence)
+        return getattr(sentence, COLUMNS[name]) if self.options.shows(name) else None
+
+    def named_columns(self, sentence: Sentence) -> dict[str, Tags]:
+        """For the formats that name their columns: those that are shown, and any mapped tags."""
+        shown, names = self.tags(sentence), filter(self.options.shows, COLUMNS)
+        columns = {name: tags for name in names if (tags := getattr(sentence, COLUMNS[name]))}
+        if self.options.tagset in tagsets.DERIVED:
+            columns[self.options.tagset] = shown
+        return columns
+
+    def words(self, sentence: Sentence) -> list[str]:
+        if not "".join(sentence.words).isprintable() and spacing_of(sentence):
+            return list(map(one_line, sentence.words))
+        return checked_cells(sentence.words)
 
     def roles(self, sentence: Sentence, roles: dict[str, int]) -> dict[str, int]:
         """Those of its file. A named column takes the place of the one tag only if it is that."""
@@ -271,13 +273,3 @@ class Writer:
 
     def confidences(self, sentence: Sentence) -> list[float | None]:
         return [value and round(value, 4) for value in confidences_of(sentence)]
-
-    def text(self, sentence: Sentence) -> str:
-        """The sentence on one line, with spaces where its text had any."""
-        if spacing := spacing_of(sentence):
-            tokens = spacing.tokens(self.words(sentence))
-            return "".join(form + " " * (not touches) for form, _, touches in tokens).rstrip(" ")
-        for comment in notes_of(sentence).comments:
-            if comment.startswith("# text = "):
-                return comment.removeprefix("# text = ").strip()
-        return " ".join(self.words(sentence))

@@ -5,14 +5,16 @@ from __future__ import annotations
 import pickle
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wordclass.integrations.tables import table
+from wordclass.core.stretches import stretches
+from wordclass.core.views import Sentence
+from wordclass.formats.parquet.arrays import arrays_of
 from wordclass.tagger import Tagger
 
 # Spark counts a batch in rows, which may be whole books, so we cut it again by size.
@@ -43,9 +45,11 @@ def _strings(array: pa.Array) -> list[str]:
     return [string.decode(errors="replace") for string in encoded]
 
 
-def _structs(columns: dict[str, list[Any]], token: pa.StructType) -> pa.StructArray:
-    arrays = [pa.array(columns.get(field.name, ()), field.type) for field in token]
-    return pa.StructArray.from_arrays(arrays, fields=list(token))
+def _structs(sentences: Iterable[Sentence], token: pa.StructType, **given: Any) -> pa.StructArray:
+    names = [field.name for field in token if field.name not in given]
+    arrays = arrays_of([*stretches(sentences)], names) | given
+    own = [arrays[field.name].cast(field.type) for field in token]
+    return pa.StructArray.from_arrays(own, fields=list(token))
 
 
 def _offsets(counts: pa.Array) -> np.ndarray[Any, Any]:
@@ -54,9 +58,15 @@ def _offsets(counts: pa.Array) -> np.ndarray[Any, Any]:
 
 
 def _tag_texts(tagger: Tagger, texts: pa.Array) -> pa.ListArray:
-    columns = table(tagger.tag_texts(_strings(texts)))
-    offsets = np.searchsorted(columns["document"], _offsets(texts.is_valid()))
-    tokens = _structs(columns, token_type(tagger, is_text=True))
+    documents = [own.sentences for own in tagger.tag_texts(_strings(texts))]
+    sentences, counts = (
+        [*chain.from_iterable(documents)],
+        np.fromiter(map(len, documents), np.int64),
+    )
+    sizes, firsts = np.fromiter(map(len, sentences), np.int64), np.append(0, counts.cumsum())
+    numbers = (np.arange(len(sentences)) - firsts[:-1].repeat(counts)).repeat(sizes)
+    offsets = np.append(0, sizes.cumsum())[firsts][_offsets(texts.is_valid())]
+    tokens = _structs(sentences, token_type(tagger, is_text=True), sentence=pa.array(numbers))
     return pa.ListArray.from_arrays(pa.array(offsets, pa.int32()), tokens, mask=texts.is_null())
 
 
@@ -65,8 +75,7 @@ def _tag_lists(tagger: Tagger, lists: pa.ListArray) -> pa.ListArray:
     flat, offsets = lists.flatten(), _offsets(lists.value_lengths())
     words, places = _strings(flat), _offsets(flat.is_valid())
     sentences = (words[first:last] for first, last in pairwise(places[offsets].tolist()))
-    columns = table(tagger.tag_sentences(sentences))
-    tokens = _structs(columns, token_type(tagger, is_text=False))
+    tokens = _structs(tagger.tag_sentences(sentences), token_type(tagger, is_text=False))
     if flat.null_count:
         tokens = tokens.take(pa.array(places[:-1], mask=np.diff(places) == 0))
     return pa.ListArray.from_arrays(pa.array(offsets, pa.int32()), tokens, mask=lists.is_null())

@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import numpy as np
+
 from wordclass.core.columns import COLUMNS
-from wordclass.core.storage import tabulated
+from wordclass.core.storage import fitted
+from wordclass.core.stretches import stretches
 from wordclass.core.threads import batches
 from wordclass.core.views import Document, Sentence
 from wordclass.errors import ArgumentTypeError
@@ -35,6 +38,13 @@ def _numbered(items: Iterable[object]) -> Iterator[tuple[int, int, Sentence]]:
             )
 
 
+def _listed(values: np.ndarray[Any, Any], is_missing: np.ndarray[Any, Any]) -> list[Any]:
+    listed: list[Any] = (
+        np.where(is_missing, np.array(None), values) if is_missing.any() else values
+    ).tolist()
+    return listed
+
+
 def table(documents: Tabular | Iterable[Tabular]) -> dict[str, list[Any]]:
     """A row for each token, as a dict of columns for `pandas.DataFrame` or `polars.DataFrame`.
 
@@ -51,7 +61,11 @@ def table(documents: Tabular | Iterable[Tabular]) -> dict[str, list[Any]]:
         for document, number, sentence in rows:
             columns["document"] += [document] * len(sentence)
             columns["sentence"] += [number] * len(sentence)
-        for more in tabulated([sentence for _, _, sentence in rows]):
-            for name, values in more.items():
-                columns[name] += values
+        for stretch in stretches(fitted(sentence) for _, _, sentence in rows):
+            for name in ("word", *COLUMNS):
+                columns[name] += stretch.values(name)
+            confidences, (starts, ends) = stretch.confidences(), stretch.offsets()
+            columns["confidence"] += _listed(confidences, np.isnan(confidences))
+            columns["start"] += _listed(starts, starts < 0)
+            columns["end"] += _listed(ends, ends < 0)
     return columns

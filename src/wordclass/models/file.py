@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from safetensors import SafetensorError, safe_open
 
-from wordclass.core.columns import LABEL_COLUMNS, Label
+from wordclass.core.columns import LABEL_COLUMNS, REGISTRY, Label
 from wordclass.core.spans import LEARNT, TOKENIZERS
 from wordclass.errors import FileAccessError, InputError, ModelError
 from wordclass.files.access import PathLike, reading
@@ -31,7 +31,7 @@ LARGEST_WEIGHT = 63  # in a layer; with 7 bits, AVX2 needs a quarter fewer multi
 SEVERAL, UNLABELLED = -1, -2
 
 _KEY = "wordclass"
-PART_OF_COLUMN = {"feats": "features", "lemma": "lemmas"}
+PART_OF_COLUMN = {name: column.part for name, column in REGISTRY.items() if column.part}
 _MOST_DESCRIPTION_BYTES = 2**24
 Arrays = dict[str, "NDArray[Any]"]
 

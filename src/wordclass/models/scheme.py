@@ -48,7 +48,7 @@ _ALIASES |= {"-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _PLAIN = str.maketrans("‘’‚‛ʼ´“”„‟‐‑−", "''''''\"\"\"\"---", "\u00ad\u200b\u2060\ufe0e\ufe0f\ufeff")
 
 
-class Features(NamedTuple):
+class Extracted(NamedTuple):
     keys: NDArray[np.uint64]  # [words, len(NAMES)]
     codes: NDArray[np.uint32]  # [words, LONGEST], padded with zeros
     lengths: NDArray[np.int64]  # [words]
@@ -145,7 +145,7 @@ def _case(
     return np.where(uppers == 0, 0, np.where(lowers == 0, 1, np.where(kinds[:, 0] == _UPPER, 2, 3)))
 
 
-def extract(words: Sequence[str]) -> Features:
+def extract(words: Sequence[str]) -> Extracted:
     forms = _forms(words)
     count = len(forms)
     lengths = np.fromiter(map(len, forms), np.int64, count)
@@ -180,7 +180,7 @@ def extract(words: Sequence[str]) -> Features:
     hashes[:, SUFFIX:] = (backwards * _FACTORS[:_SUFFIXES]).cumsum(1) * fits
 
     keys = (hashes + _SALTS) * (hashes != 0)
-    return Features(keys, codes, lengths, (uppers + lowers == lengths) & (lengths > 1))
+    return Extracted(keys, codes, lengths, (uppers + lowers == lengths) & (lengths > 1))
 
 
 def keys_of(words: Sequence[str], alphabetic: NDArray[np.int32]) -> Buffer:

@@ -11,7 +11,7 @@
 #include <sys/mman.h>
 #endif
 
-#define MOST_BORROWED 28
+#define MOST_BORROWED 128
 
 /* The buffers that one call holds. After a failure, later borrows do nothing. */
 typedef struct {
@@ -86,7 +86,7 @@ static inline void *allocate(Borrowed *held, size_t count, size_t size) {
 /* A large table that is read all over would miss the processor's list of pages on every look. */
 static inline void prefer_huge_pages(void *memory, size_t size) {
 #if defined(MADV_HUGEPAGE)
-    if (size >= 4 << 20) madvise((void *)((uintptr_t)memory & -(uintptr_t)4096), size, MADV_HUGEPAGE);
+    if (size >= 2 << 20) madvise((void *)((uintptr_t)memory & -(uintptr_t)4096), size + (uintptr_t)memory % 4096, MADV_HUGEPAGE);
 #endif
 }
 
@@ -94,7 +94,7 @@ static inline void prefer_huge_pages(void *memory, size_t size) {
 static inline int grow(void **items, size_t *room, size_t count, size_t size) {
     if (count <= *room) return 1;
     void *grown = count < SIZE_MAX / 2 / size ? realloc(*items, (count + count / 2) * size) : NULL;
-    if (grown) *items = grown, *room = count + count / 2;
+    if (grown) *items = grown, *room = count + count / 2, prefer_huge_pages(grown, *room * size);
     return grown != NULL;
 }
 

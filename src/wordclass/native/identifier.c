@@ -11,7 +11,7 @@ static inline void add_row(const int8_t *table, uint32_t key, int16_t *restrict 
 }
 
 /* Adds the word to `totals` [LANGUAGES + 1], whose last is the sum of the words' weights. */
-static void add_word(const int8_t *table, const uint16_t *word, Py_ssize_t size, int32_t *totals) {
+static void add_word(const int8_t *table, const Py_UCS4 *word, Py_ssize_t size, int32_t *totals) {
     int16_t sums[LANGUAGES] = {0}, best = INT16_MIN;
     uint32_t whole = 0, before = SPACE, last = word[0] & ~CAPITAL;
     size = size < LONGEST ? size : LONGEST;
@@ -36,13 +36,10 @@ static PyObject *scores(PyObject *module, PyObject *args) {
     const uint16_t *letters = borrow(&held, letter_array, 2, PyBUF_SIMPLE, &known);
     const int8_t *table = borrow(&held, table_array, 1, PyBUF_SIMPLE, &entries);
     require(&held, entries == LANGUAGES << ROW_BITS && size < 1 << 20, "an array has the wrong size");
-    uint16_t *read = held.failed ? NULL : malloc(2 * (size_t)size + 2);
-    if (read) {
+    Py_UCS4 *read = allocate(&held, (size_t)size + 1, 4);
+    if (read && PyUnicode_AsUCS4(text, read, size, 0)) {
         int32_t totals[LANGUAGES + 1] = {0};
-        for (Py_ssize_t i = 0; i < size; i++) {
-            Py_UCS4 code = PyUnicode_ReadChar(text, i);
-            read[i] = code < known ? letters[code] : MARK;
-        }
+        for (Py_ssize_t i = 0; i < size; i++) read[i] = read[i] < known ? letters[read[i]] : MARK;
         read[size] = SPACE;
         for (Py_ssize_t start = 0, end = 0; start < size; start = ++end) {
             int is_prose = 1;
@@ -55,8 +52,6 @@ static PyObject *scores(PyObject *module, PyObject *args) {
         int best = 1;
         for (int i = 2; i < LANGUAGES; i++) best = totals[i] > totals[best] ? i : best;
         result = Py_BuildValue("iy#", totals[best] - totals[0], (char *)totals, (Py_ssize_t)sizeof totals);
-    } else if (!held.failed) {
-        PyErr_NoMemory();
     }
     free(read);
     give_back(&held);

@@ -3,7 +3,7 @@
    long over them as the tags do. */
 #include "buffers.h"
 
-enum { LONGEST_WORD = 100, LONGEST_ENDING = 6, VALUE_BITS = 24, KNOWN_FOR_TAG = 48, KNOWN = 16 };
+enum { LONGEST_WORD = 100, LONGEST_ENDING = 6, VALUE_BITS = 24, SIEVE_BITS = 21, KNOWN_FOR_TAG = 48, KNOWN = 16 };
 enum { LOWER, TITLE, UPPER, OWN, UNKNOWN };
 enum { PREFIX, NEW_PREFIX, INNER, NEW_INNER, SUFFIX, NEW_SUFFIX, STRINGS };
 enum { LONGEST_LEMMA = 4 * LONGEST_WORD, ABSENT = -1 };
@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     const uint64_t *entries;
+    const uint8_t *sieve; /* a bit for each value of a hash's top SIEVE_BITS that some entry has */
     const int32_t *guesses;
     const uint32_t *codes, *offsets;
     Py_ssize_t entry_count, guess_count, code_count, edit_count;
@@ -34,7 +35,7 @@ static inline uint64_t grown(uint64_t hash, uint32_t code) {
 }
 
 /* Hashes are spread evenly, so each look says about how far away the key is. */
-static int32_t value_of(const Table *table, uint64_t hash) {
+static int32_t searched(const Table *table, uint64_t hash) {
     const uint64_t *entries = table->entries, key = hash >> VALUE_BITS;
     const int64_t count = table->entry_count;
     int64_t at = (int64_t)((key >> 8) * (uint64_t)count >> 32);
@@ -53,6 +54,11 @@ static int32_t value_of(const Table *table, uint64_t hash) {
         else high = middle;
     }
     return entries[low] >> VALUE_BITS == key ? (int32_t)(entries[low] & ((1 << VALUE_BITS) - 1)) : ABSENT;
+}
+
+static inline int32_t value_of(const Table *table, uint64_t hash) {
+    uint64_t bit = hash >> (64 - SIEVE_BITS);
+    return table->sieve[bit / 8] >> bit % 8 & 1 ? searched(table, hash) : ABSENT;
 }
 
 static int32_t find(const Table *table, uint64_t hash, Text text) {
@@ -160,14 +166,15 @@ static PyObject *lemma_of(const Table *table, const Seeds *seeds, const uint8_t 
 }
 
 static PyObject *lemmatise(PyObject *module, PyObject *args) {
-    PyObject *given[7], *words, *folded;
-    if (!PyArg_ParseTuple(args, "OOOOOOO!O!O", given, given + 1, given + 2, given + 3, given + 4, given + 5,
+    PyObject *given[8], *words, *folded;
+    if (!PyArg_ParseTuple(args, "OOOOOOOO!O!O", given, given + 7, given + 1, given + 2, given + 3, given + 4, given + 5,
                           &PyList_Type, &words, &PyList_Type, &folded, given + 6))
         return NULL;
     NOTHING_BORROWED(held);
     Table table;
-    Py_ssize_t offset_count, seed_count, case_count, count;
+    Py_ssize_t offset_count, sieve_size, seed_count, case_count, count;
     table.entries = borrow(&held, given[0], 8, PyBUF_SIMPLE, &table.entry_count);
+    table.sieve = borrow(&held, given[7], 1, PyBUF_SIMPLE, &sieve_size);
     table.guesses = borrow(&held, given[1], 4, PyBUF_SIMPLE, &table.guess_count);
     table.codes = borrow(&held, given[2], 4, PyBUF_SIMPLE, &table.code_count);
     table.offsets = borrow(&held, given[3], 4, PyBUF_SIMPLE, &offset_count);
@@ -176,7 +183,7 @@ static PyObject *lemmatise(PyObject *module, PyObject *args) {
     const uint16_t *labels = borrow(&held, given[6], 2, PyBUF_SIMPLE, &count);
     table.guess_count /= 2, table.edit_count = (offset_count - 1) / STRINGS;
     const Py_ssize_t label_count = seed_count * 8 / (Py_ssize_t)sizeof(Seeds), a_label = UNKNOWN * (UNKNOWN + 1);
-    int sound = 0 < table.entry_count && table.entry_count <= INT32_MAX && case_count == label_count * a_label;
+    int sound = sieve_size == 1 << (SIEVE_BITS - 3) && 0 < table.entry_count && table.entry_count <= INT32_MAX && case_count == label_count * a_label;
     for (Py_ssize_t i = 0; sound && i < count; i++) sound = labels[i] < label_count;
     PyObject *lemmas = require(&held, sound, "the lemmas' arrays do not fit each other") ? PyList_New(count) : NULL;
     for (Py_ssize_t i = 0; lemmas && i < count; i++) {

@@ -9,6 +9,7 @@
 
 #include "network_decoding.h"
 #include "network_encoder.h"
+#include "network_features.h"
 
 typedef struct {
     int64_t token, start, end; /* a token, and its sentence */
@@ -123,4 +124,4 @@ static void tag(const Network *net, const Job *job, Scratch *s) {
     if (queued) second_stage(net, job, s, queue, queued);
 }
 
-const Engine ENGINE = {ENGINE_NAME, pack, apply, encode, tag};
+const Engine ENGINE = {ENGINE_NAME, pack, apply, encode, tag, analyse};

@@ -1,4 +1,4 @@
-/* What the bindings in _network.c hand to the algorithm in network.h, with every size checked. */
+/* What the bindings in engine.c hand to the algorithm in network.h, with every size checked. */
 #ifndef WORDCLASS_NETWORK_TYPES_H
 #define WORDCLASS_NETWORK_TYPES_H
 
@@ -117,12 +117,24 @@ typedef struct {
     float *scores;
 } Job;
 
+enum { ROW_BLOCKS = 5, GATE_ONE = 256, MOST_STATES = 256, LONGEST_PIECE = 250 };
+
+typedef struct {
+    const int16_t *rows, *weights;
+    const uint32_t *groups, *offsets;
+    const uint16_t *choices;
+    const int32_t *bias;
+    size_t units;
+} Recurrence;
+
 struct Engine {
     const char *name;
     void (*pack)(Layer *, const int8_t *weights);
     void (*apply)(const Layer *, Scratch *, int rows);
     void (*encode)(const Encoder *, const uint64_t *keys, size_t words, void *rows, Scratch *);
     void (*tag)(const Network *, const Job *, Scratch *);
+    void (*analyse)(const Recurrence *, const uint32_t *pairs, const int64_t *bounds, int64_t sentences,
+                    int16_t *sums, uint16_t *analyses);
 };
 
 extern const Engine vnni_engine, avx2_engine, dotprod_engine, neon_engine, portable_engine;

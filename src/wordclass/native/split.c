@@ -28,7 +28,7 @@ typedef struct {
     Place *places;
     Bytes *bytes;
     uint32_t *ids;
-    Py_ssize_t count;
+    Py_ssize_t count, run_ons, most_words; /* the last two are known once it is identified */
 } Text;
 
 static inline uint32_t decoded(const uint8_t *at, int *size) {
@@ -131,8 +131,10 @@ static void identify(Splitter *self, Borrowed *held, Text *text, PyObject *descr
     Py_ssize_t count = 0, *new = allocate(held, (size_t)text->count, sizeof *new), record_count, traits;
     if (!new) return;
     PyThreadState *thread = release_gil_for(text->count);
-    int added = add_all(self->strings, text->bytes, (size_t)text->count, text->ids) &&
-                grow_zeroed((void **)&self->chunks, &self->chunk_room, self->strings->filled, sizeof(Chunk));
+    int added = text->run_ons || add_all(self->strings, text->bytes, (size_t)text->count, text->ids);
+    for (Py_ssize_t i = 0; text->run_ons && added && i < text->count; i++)
+        if (!text->ids[i]) added = (text->ids[i] = add_string(self->strings, text->bytes[i])) != 0;
+    added = added && grow_zeroed((void **)&self->chunks, &self->chunk_room, self->strings->filled, sizeof(Chunk));
     for (Py_ssize_t i = 0; added && i < text->count; i++) {
         if (i + AHEAD < text->count) PREFETCH(self->chunks + text->ids[i + AHEAD]);
         if (!self->chunks[text->ids[i]].tokens) self->chunks[text->ids[i]].tokens = 1, new[count++] = i;
@@ -159,28 +161,34 @@ static void identify(Splitter *self, Borrowed *held, Text *text, PyObject *descr
         give_back(&briefly);
     }
     held->failed |= PyErr_Occurred() != NULL;
+    Py_ssize_t run_ons = 0, most_words = 0;
+    for (Py_ssize_t i = 0; !held->failed && i < text->count; i++) {
+        if (i + AHEAD < text->count) PREFETCH(self->chunks + text->ids[i + AHEAD]);
+        const Chunk *chunk = self->chunks + text->ids[i];
+        run_ons += chunk->run_on != 0, most_words += chunk->tokens + chunk->stop;
+    }
+    text->run_ons = run_ons, text->most_words = most_words;
     Py_XDECREF(told);
     Py_XDECREF(chunks);
     free(new);
 }
 
-/* Cuts each run-on, such as "time.It", in two. Returns how many there were. */
-static Py_ssize_t cut_run_ons(const Splitter *self, Text *text) {
-    Py_ssize_t cuts = 0;
-    for (Py_ssize_t i = 0; i < text->count; i++) cuts += self->chunks[text->ids[i]].run_on != 0;
-    for (Py_ssize_t i = text->count - 1, left = cuts; left; i--) {
+/* Cuts each run-on, such as "time.It", in two, which have no id yet. */
+static void cut_run_ons(const Splitter *self, Text *text) {
+    for (Py_ssize_t i = text->count - 1, left = text->run_ons; left; i--) {
         Place place = text->places[i];
         Bytes bytes = text->bytes[i];
         uint32_t cut = self->chunks[text->ids[i]].run_on;
         if (cut) {
             size_t size = (size_t)(skipped(bytes.bytes, cut) - bytes.bytes);
             text->places[i + left] = (Place){place.start + cut, place.size - cut};
+            text->ids[i + left] = 0;
             text->bytes[i + left--] = (Bytes){bytes.bytes + size, bytes.size - size};
             place.size = cut, bytes.size = size;
         }
-        text->places[i + left] = place, text->bytes[i + left] = bytes;
+        text->places[i + left] = place, text->bytes[i + left] = bytes, text->ids[i + left] = cut ? 0 : text->ids[i];
     }
-    return text->count += cuts, cuts;
+    text->count += text->run_ons;
 }
 
 typedef struct {
@@ -237,8 +245,7 @@ static int put_words(const Splitter *self, const Text *text, int paragraph_break
 }
 
 static PyObject *finish(Splitter *self, Borrowed *held, Text *text, int by_lines, int paragraph_breaks, int with_chunks) {
-    Py_ssize_t most = 0, count = text->count, chunks = with_chunks ? count : 0;
-    for (Py_ssize_t i = 0; i < count; i++) most += self->chunks[text->ids[i]].tokens + self->chunks[text->ids[i]].stop;
+    Py_ssize_t most = text->most_words, count = text->count, chunks = with_chunks ? count : 0;
     Split out = {0};
     int64_t *edges;
     uint64_t *signs = allocate(held, (size_t)count + 1, 17);
@@ -289,7 +296,7 @@ static PyObject *Splitter_split(Splitter *self, PyObject *args) {
     }
     if (!held.failed && !result) {
         identify(self, &held, &text, describe);
-        if (!held.failed && !by_lines && cut_run_ons(self, &text)) identify(self, &held, &text, describe);
+        if (!held.failed && !by_lines && text.run_ons) cut_run_ons(self, &text), identify(self, &held, &text, describe);
         for (Py_ssize_t i = 0; i < text.count; i++) text.places[i].outcome = !i || text.places[i].line_breaks >= sentence_breaks;
         if (text.count && !resumes) text.places[0].line_breaks = (uint8_t)paragraph_breaks;
         if (!held.failed) result = finish(self, &held, &text, by_lines, paragraph_breaks, with_chunks);

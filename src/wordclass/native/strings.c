@@ -173,6 +173,23 @@ static PyObject *Strings_adopt(Strings *self, PyObject *args) {
     return result;
 }
 
+static PyObject *Strings_cut(Strings *self, PyObject *args) {
+    PyObject *data, *start_array, *end_array, *result = NULL;
+    if (!PyArg_ParseTuple(args, "SOO", &data, &start_array, &end_array)) return NULL;
+    NOTHING_BORROWED(held);
+    Py_ssize_t count, end_count, most = PyBytes_Size(data) - PADDING;
+    const char *bytes = PyBytes_AsString(data);
+    const int64_t *starts = borrow(&held, start_array, 8, PyBUF_SIMPLE, &count);
+    const int64_t *ends = borrow(&held, end_array, 8, PyBUF_SIMPLE, &end_count);
+    Bytes *strings = require(&held, count == end_count, "the ranges do not fit") ? allocate(&held, (size_t)count, sizeof *strings) : NULL;
+    for (Py_ssize_t i = 0; i < count && strings && require(&held, 0 <= starts[i] && starts[i] <= ends[i] && ends[i] <= most, "a range is out of place"); i++)
+        strings[i] = (Bytes){bytes + starts[i], (size_t)(ends[i] - starts[i])};
+    if (!held.failed) result = ids_of(self, strings, count);
+    free(strings);
+    give_back(&held);
+    return result;
+}
+
 static PyObject *Strings_size(Strings *self, PyObject *unused) {
     size_t each = sizeof(Entry) + KEPT_A_STRING;
     return PyLong_FromSize_t(self->slot_count * sizeof(Slot) + self->count * each + self->long_bytes * KEPT_A_BYTE);
@@ -236,6 +253,7 @@ static PyObject *take(PyObject *module, PyObject *const *args, Py_ssize_t arg_co
 static PyMethodDef methods[] = {
     {"add", (PyCFunction)Strings_add, METH_O, NULL},
     {"adopt", (PyCFunction)Strings_adopt, METH_VARARGS, NULL},
+    {"cut", (PyCFunction)Strings_cut, METH_VARARGS, NULL},
     {"size", (PyCFunction)Strings_size, METH_NOARGS, NULL},
     {"close", (PyCFunction)Strings_close, METH_NOARGS, NULL},
     {NULL},

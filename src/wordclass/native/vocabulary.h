@@ -16,8 +16,8 @@ typedef struct {
         char near[PADDING]; /* UTF-8, in which a lone surrogate is spelt as other code points are */
         const char *far;    /* if it has more bytes than that */
     };
-    uint32_t size;
-    PyObject *str; /* made on first use, under the GIL */
+    uint32_t size, look; /* `look` is render.c's. It and `str` are set on first use, under the GIL */
+    PyObject *str;
 } Entry;
 
 typedef struct {

@@ -12,6 +12,7 @@ import numpy as np
 from wordclass.core.columns import LABEL_COLUMNS, Alternative, Label, ranked
 from wordclass.core.storage import position_of
 from wordclass.core.views import Sentence, Token
+from wordclass.former import public
 from wordclass.models import scheme
 from wordclass.models.file import Model
 from wordclass.pipeline.predictor import ModelPredictor
@@ -28,6 +29,7 @@ _SHOWN_FEATURES = 15
 _MOST_CANDIDATES = 2**16  # rows compared at once, in the search for neighbours
 
 
+@public
 class Contribution(NamedTuple):
     """What a word or a feature added to the tag's lead over its rival, in log-odds.
 
@@ -39,6 +41,7 @@ class Contribution(NamedTuple):
     weight: float
 
 
+@public
 @dataclass(frozen=True)
 class Explanation:
     """Why a word got its tag. Print it for a report. Leads and weights are in log-odds.

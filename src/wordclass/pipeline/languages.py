@@ -45,6 +45,10 @@ def _pipeline(
     return Pipeline(partial(Tokenizer, tokenizer, *given), predictor, language)
 
 
+def tokenizer_of(model: Model) -> Tokenizer:
+    return Tokenizer(model.tokenizer, part=model.part("splitter"))
+
+
 def pipeline_for(model: Model, language: str | None = None) -> Pipeline:
     lexicon, part = lexicon_in(model), model.part("splitter") or Part({}, {})
     return _pipeline(model.tokenizer, part, lexicon, ModelPredictor(model, lexicon), language)

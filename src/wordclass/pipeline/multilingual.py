@@ -8,18 +8,19 @@ from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any, TypeVar
 
+from wordclass.core.storage import values_of
 from wordclass.core.views import Document, Sentence, as_words
 from wordclass.models import no_model_for
 from wordclass.pipeline.identifier import identify
 from wordclass.pipeline.languages import Languages
-from wordclass.pipeline.stages import Given, Pipeline
+from wordclass.pipeline.stages import Given, Part, Pipeline
 
 T = TypeVar("T")
 _HEAD = 250_000  # characters of a file that are held back to tell its language
 
 
 def _spelt(words: Sentence | list[str]) -> str:
-    return " ".join(words.words if isinstance(words, Sentence) else words) + " "
+    return " ".join(values_of(words, "word") or () if isinstance(words, Sentence) else words) + " "
 
 
 def _document_of(given: Given) -> object:
@@ -94,21 +95,19 @@ class Multilingual(Pipeline):
     def document(self, text: str) -> Document:
         return self.for_text(text).document(text)
 
-    def documents(self, texts: list[str], contexts: list[str] | None = None) -> list[Document]:
+    def texts(self, texts: list[str], contexts: list[str] | None = None) -> list[Part]:
         chosen = list(map(self.for_text, contexts or texts))
         if len(set(chosen)) == 1:
-            return chosen[0].documents(texts)
+            return chosen[0].texts(texts)
         done = {
-            one: iter(
-                one.documents([t for t, own in zip(texts, chosen, strict=True) if own is one])
-            )
+            one: iter(one.texts([t for t, own in zip(texts, chosen, strict=True) if own is one]))
             for one in set(chosen)
         }
         return [next(done[own]) for own in chosen]
 
-    def stream(self, texts: Iterable[str], layout: str = "text") -> Iterator[Sentence]:
+    def parts(self, texts: Iterable[str], layout: str = "text") -> Iterator[Part]:
         for pipeline, own in self.suited(texts, str):
-            yield from pipeline.stream(own, layout)
+            yield from pipeline.parts(own, layout)
 
     def sentence(self, words: Given) -> Sentence:
         own = words if isinstance(words, Sentence) else as_words(words)

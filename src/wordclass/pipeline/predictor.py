@@ -95,7 +95,7 @@ class ModelPredictor(Predictor):
     def column(self, name: str, batch: Batch) -> Coded:
         if name in self.by_label:
             return Coded(self.by_label[name], batch.labels)
-        is_apart = self._corrections or "feats" in self.by_label
+        is_apart = self._corrections or "feats" in self.by_label or "feats" not in self.columns
         vocabulary = self.vocabularies.borrow(batch.words.table)
         words = Labelled(vocabulary, vocabulary.ids_of(batch.words), batch.labels, batch.bounds)
         column = self._analyser.column(name, words, None if is_apart else batch.coded.get("feats"))

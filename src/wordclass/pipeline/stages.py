@@ -5,11 +5,14 @@ from __future__ import annotations
 from array import array
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, groupby, islice, pairwise, starmap
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import numpy as np
+
 from wordclass.core.batch import Batch
-from wordclass.core.storage import documents_of, hand_down, only_view, placed, views_of
+from wordclass.core.storage import hand_down, view_of, views_of
+from wordclass.core.stretches import Run, runs
 from wordclass.core.threads import gathered
 from wordclass.core.views import Document, Sentence, as_words
 from wordclass.errors import InputError
@@ -21,12 +24,13 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Given = Iterable[str] | Sentence
+Part = tuple[Batch, int, int]  # a text's first sentence in a batch, and the one after its last
 BATCH_WORDS = 12_000  # a larger batch's strings fall out of the processor's cache
 BATCH_CHARACTERS = 120_000
 _BETWEEN_TEXTS = "\n\n"  # ends a paragraph, so that no text affects its neighbour
 
 
-class Words:
+class WordList:
     """Sentences' words, copied end to end: a caller may reuse its list before they are tagged.
 
     A list for each sentence would cost a tenth of the tagging time, in garbage collection.
@@ -56,6 +60,10 @@ class Words:
             if count + len(bounds) > wanted:
                 break
         return len(words) + len(self)
+
+
+def _is_whole_batch(item: object) -> bool:
+    return isinstance(item, Run) and len(item) == len(item.batch.bounds) - 1
 
 
 class Pipeline:
@@ -105,16 +113,37 @@ class Pipeline:
             self.predictor.label(batch)
         return Document(text, list(views_of(batch)), self.language)
 
-    def documents(self, texts: list[str], contexts: list[str] | None = None) -> list[Document]:
+    def texts(self, texts: list[str], contexts: list[str] | None = None) -> list[Part]:
         """`contexts` has what tells each text's language, if not the text itself."""
-        origins = accumulate((len(text) + len(_BETWEEN_TEXTS) for text in texts), initial=0)
+        origins = np.array([0, *accumulate(len(text) + len(_BETWEEN_TEXTS) for text in texts)])
         batch = self.passage(Piece(_BETWEEN_TEXTS.join(texts)))
-        return documents_of(batch, texts, list(origins), self.language)
+        assert batch.spans
+        firsts = batch.spans.starts[batch.spans.bounds[:-1]].searchsorted(origins)
+        batch.origins, batch.language = origins[:-1].repeat(np.diff(firsts)), self.language
+        return [(batch, first, last) for first, last in pairwise(firsts.tolist())]
+
+    def documents(self, texts: list[str]) -> list[Document]:
+        return [
+            Document(text, [*views_of(batch, first, last)], batch.language)
+            for text, (batch, first, last) in zip(texts, self.texts(texts), strict=True)
+        ]
 
     def stream(self, texts: Iterable[str], layout: str = "text") -> Iterator[Sentence]:
-        """The sentences of one text that comes in parts, with only a batch in memory."""
+        return chain.from_iterable(starmap(views_of, self.parts(texts, layout)))
+
+    def parts(self, texts: Iterable[str], layout: str = "text") -> Iterator[Part]:
+        """One text that comes in parts, with only a batch in memory."""
         for piece in filter(None, cut(self.tokenizer, texts, layout)):
-            yield from placed(self.passage(piece), piece.start)
+            (batch := self.passage(piece)).origins = -piece.start
+            yield batch, 0, len(batch.bounds) - 1
+
+    def again(self, batch: Batch) -> Batch:
+        """With the model's columns in place of its own."""
+        if self.predictor:
+            self.predictor.label(
+                batch := batch.again(self.predictor.vocabularies.coded(batch.words))
+            )
+        return batch
 
     def labelled(self, words: list[str], bounds: array[int]) -> Batch:
         assert self.predictor
@@ -132,14 +161,29 @@ class Pipeline:
         except TypeError:
             as_words(own)  # says which word is at fault
             raise
-        return only_view(batch)
+        return view_of(batch, 0)
 
     def jobs(self, sentences: Iterable[Given]) -> Iterator[Callable[[], Iterable[Sentence]]]:
         """Work for threads, which tags the sentences."""
-        words = gathered(sentences, BATCH_WORDS, Words, Words.fill)
+        first = [*islice(rest := iter(sentences), 1)]
+        if not first or not isinstance(first[0], Sentence):  # lists take the shortest way
+            yield from self._word_jobs(chain(first, rest))
+            return
+        for is_whole, own in groupby(runs(chain(first, rest)), _is_whole_batch):
+            if is_whole:
+                yield from (partial(self._sentences_again, run.batch) for run in own)
+            else:
+                lists = (one.sentences if isinstance(one, Run) else [one] for one in own)
+                yield from self._word_jobs(chain.from_iterable(lists))
+
+    def _sentences_again(self, batch: Batch) -> Iterable[Sentence]:
+        return views_of(self.again(batch))
+
+    def _word_jobs(self, sentences: Iterable[Given]) -> Iterator[Callable[[], Iterable[Sentence]]]:
+        words = gathered(sentences, BATCH_WORDS, WordList, WordList.fill)
         return (partial(self.sentences, job) for job in words)
 
-    def sentences(self, job: Words) -> Iterable[Sentence]:
+    def sentences(self, job: WordList) -> Iterable[Sentence]:
         assert self.predictor
         try:
             batch = self.labelled(job.words, job.bounds)

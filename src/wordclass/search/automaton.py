@@ -5,7 +5,7 @@ then settles for little. So the automaton reads a sentence once, backwards, with
 place where a match could end. Of two threads that meet, only the one with the later end matters.
 That gives the longest match from every word, and a walk forwards picks among them.
 
-`scan` is the readable twin of native/_scan.c, which takes its place where built.
+`scan` is the readable twin of native/scan.c, which takes its place where built.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wordclass import native
-from wordclass.search.pattern import Choice, Condition, Node, Repeat, Series, Word
+from wordclass.search.pattern import Choice, Condition, Node, OneWord, Repeat, Series
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -41,7 +41,7 @@ class Automaton:
     def _build(self, node: Node, then: int) -> int:
         """The step that reads `node` from its last word to its first, and goes on at `then`."""
         match node:
-            case Word(condition):
+            case OneWord(condition):
                 return self._step(self.conditions.setdefault(condition, len(self.conditions)), then)
             case Series(parts):
                 for part in parts:

@@ -4,26 +4,27 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from wordclass.core.batch import Batch
 from wordclass.core.columns import COLUMNS
-from wordclass.core.storage import set_column
+from wordclass.core.stretches import Run, Stretch, stretches
+from wordclass.core.strings import take
 from wordclass.core.tagsets import PENN, UPOS
-from wordclass.core.threads import batches
-from wordclass.core.views import Sentence
 from wordclass.errors import InputError
 from wordclass.formats.catalogue import TAGGED
-from wordclass.formats.items import Item, Passage, flattened
+from wordclass.formats.items import Item, unpacked
 from wordclass.formats.jobs import File, by_file
+from wordclass.formats.notes import UNLABELLED
 from wordclass.formats.options import Reading
 from wordclass.formats.streams import Input
-from wordclass.pipeline.stages import BATCH_WORDS, Pipeline
+from wordclass.pipeline.stages import Pipeline
+from wordclass.search.excerpts import columns_in, lacking, written
 from wordclass.search.matcher import Matcher
 from wordclass.search.pattern import ATTRIBUTES
-from wordclass.search.stretches import OfBatch, OfSentences, Stretch, columns_in, lacking
 
 
 class Found(NamedTuple):
@@ -66,14 +67,13 @@ class Search:
         splitter = pipeline.splitter()
         is_raw = options.field is not None or any(own not in TAGGED for _, own, _ in files)
 
-        def for_corpus(
-            source: Input, sentences: Iterator[Sentence]
-        ) -> tuple[Pipeline, Iterator[Sentence]]:
-            missing, sentences = self._missing(source, sentences, pipeline)
-            return pipeline.only(missing) if missing else splitter, sentences
+        def for_corpus(source: Input, corpus: Iterator[Batch]) -> tuple[Pipeline, Iterator[Batch]]:
+            missing, corpus = self._missing(source, corpus, pipeline)
+            return pipeline.only(missing) if missing else splitter, corpus
 
         def finish(number: int, items: Sequence[Item]) -> list[Found]:
-            return list(self._in_items(files[number][0], items))
+            source, parts = files[number][0], stretches(unpacked(items))
+            return [found for own in parts for found in self._in_stretch(source, own)]
 
         needed = self._needed if is_raw else ()
         # The model replaces nothing, since XML may bring tags of its own.
@@ -97,16 +97,16 @@ class Search:
                 yield f"no word has {text}"
 
     def _missing(
-        self, source: Input, sentences: Iterator[Sentence], pipeline: Pipeline
-    ) -> tuple[tuple[str, ...], Iterator[Sentence]]:
+        self, source: Input, corpus: Iterator[Batch], pipeline: Pipeline
+    ) -> tuple[tuple[str, ...], Iterator[Batch]]:
         """The columns that the model must supply. A corpus's own are never mixed with a model's."""
-        missing, taken = lacking(sentences, self._needed)
-        sentences = chain(taken, sentences)
+        missing, taken = lacking(map(Run, corpus), self._needed)
+        corpus = chain((own.batch for own in taken if isinstance(own, Run)), corpus)
         if "upos" in missing and _has_upos_as_xpos(taken):
             missing.remove("upos")
-            sentences = map(_with_upos, sentences)
+            corpus = map(_with_upos, corpus)
         if not missing or not (held := columns_in(taken)):
-            return tuple(missing), sentences
+            return tuple(missing), corpus
         assert pipeline.predictor
         for name in set(missing) - set(pipeline.predictor.columns):
             raise InputError(
@@ -117,25 +117,14 @@ class Search:
             self._supplied.add(tuple(missing))
             names = " or ".join(missing)
             warnings.warn(f"{source.name} has no {names}, so the model's is used", stacklevel=1)
-        return tuple(missing), sentences
+        return tuple(missing), corpus
 
-    def _in_items(self, source: Input, items: Sequence[Item]) -> Iterator[Found]:
-        if len(items) == 1 and isinstance(passage := items[0], Passage):
-            runs = [(passage.document, len(passage.batch.bounds) - 1)]
-            yield from self._in_stretch(source, OfBatch(passage.batch), runs)
-            return
-        for some in batches(flattened(items), 2 * BATCH_WORDS):
-            runs = [(name, len([*own])) for name, own in groupby(s.document for s in some)]
-            yield from self._in_stretch(source, OfSentences(some), runs)
-
-    def _in_stretch(
-        self, source: Input, stretch: Stretch, runs: list[tuple[str | None, int]]
-    ) -> Iterator[Found]:
-        """`runs` has each document's name, and how many of the sentences are its own."""
+    def _in_stretch(self, source: Input, stretch: Stretch) -> Iterator[Found]:
+        runs = stretch.documents()
         numbers, firsts, lasts = self.matcher.matches(stretch)
         cells: list[list[str]] = []  # [columns, matches]
         if len(numbers) and self._context is not None:
-            text, starts, ends = stretch.text(numbers)
+            text, starts, ends = written(stretch, numbers)
             lefts = np.maximum(firsts - self._context, stretch.bounds[numbers])
             rights = np.minimum(lasts + self._context, stretch.bounds[numbers + 1])
             cuts = np.array([starts[lefts], starts[firsts], ends[lasts - 1], ends[rights - 1]])
@@ -143,9 +132,9 @@ class Search:
                 places = zip(*cuts[part : part + 2].tolist(), strict=True)
                 cells.append([" ".join(text[start:end].split()) for start, end in places])
         for name in self.columns if len(numbers) else ():
-            values = stretch.values(name.removesuffix("%c"))
+            coded = stretch.filled(name.removesuffix("%c"))
             places = zip(firsts.tolist(), lasts.tolist(), strict=True)
-            joined = [" ".join(values[first:last]) for first, last in places]
+            joined = [" ".join([own or UNLABELLED for own in take(*coded, *at)]) for at in places]
             cells.append([value.lower() for value in joined] if name.endswith("%c") else joined)
         rows = list(zip(*cells, strict=True))
         edges = np.cumsum([0, *(count for _, count in runs)])
@@ -157,12 +146,11 @@ class Search:
             yield Found(source.document or "-", document, count, within, rows[own], words[run])
 
 
-def _has_upos_as_xpos(sentences: list[Sentence]) -> bool:
-    """A file with one tag a word does not say which, and is read as XPOS."""
-    tags = {tag for sentence in sentences for tag in sentence.xpos or () if tag}
+def _has_upos_as_xpos(stretches: list[Stretch]) -> bool:
+    tags = {tag for stretch in stretches for tag in stretch.values("xpos") if tag}
     return bool(tags) and tags <= UPOS.keys()
 
 
-def _with_upos(sentence: Sentence) -> Sentence:
-    set_column(sentence, "upos", sentence.xpos)
-    return sentence
+def _with_upos(batch: Batch) -> Batch:
+    batch.coded["upos"] = batch.column("xpos")
+    return batch

@@ -8,16 +8,18 @@ from functools import lru_cache
 from itertools import chain
 from os import PathLike
 
-from wordclass.core.threads import batches
+from wordclass.core.storage import fitted
+from wordclass.core.stretches import stretches
 from wordclass.core.views import Document, Sentence, Token
 from wordclass.errors import ArgumentTypeError, InputError
-from wordclass.pipeline.stages import BATCH_WORDS
+from wordclass.former import public
+from wordclass.search.excerpts import columns_in, lacking, written
 from wordclass.search.matcher import Matcher
-from wordclass.search.stretches import OfSentences, columns_in, lacking
 
 _compiled = lru_cache(maxsize=32)(Matcher)  # for a program that searches text after text
 
 
+@public
 @dataclass(frozen=True, slots=True)
 class Match:
     """Words of one sentence that fit a pattern.
@@ -70,18 +72,18 @@ def _sentences_of(item: object) -> list[Sentence]:
 
 
 def _matches(matcher: Matcher, sentences: Iterator[Sentence]) -> Iterator[Match]:
-    missing, taken = lacking(sentences, matcher.columns)
+    rest = stretches(map(fitted, sentences))
+    missing, taken = lacking(rest, matcher.columns)
     if missing:
         raise InputError(
             f"the pattern asks for {missing[0]}, but the sentences have only: "
             f"{', '.join(['word', *columns_in(taken)])}. Tag them with a model that has it, as in "
             "wordclass.load().tag_sentences(sentences)"
         )
-    for some in batches(chain(taken, sentences), BATCH_WORDS):
-        stretch = OfSentences(some)
+    for stretch in chain(taken, rest):
         numbers, firsts, lasts = matcher.matches(stretch)
-        text, starts, ends = stretch.text(numbers)
+        text, starts, ends = written(stretch, numbers)
         origins = stretch.bounds[numbers]
         columns = numbers, firsts - origins, lasts - origins, starts[firsts], ends[lasts - 1]
         for number, first, last, start, end in zip(*(own.tolist() for own in columns), strict=True):
-            yield Match(text[start:end], some[number], range(first, last))
+            yield Match(text[start:end], stretch.sentences[number], range(first, last))

@@ -7,36 +7,28 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wordclass.core.strings import as_array
+from wordclass.core.stretches import Stretch
+from wordclass.core.strings import Memo, as_array
 from wordclass.formats.notes import UNLABELLED
 from wordclass.search.automaton import Automaton, scan
-from wordclass.search.pattern import Comparison, Condition, parse
-from wordclass.search.stretches import Stretch
+from wordclass.search.pattern import Condition, ValueTest, parse
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _REMEMBERED_BYTES = 8_000_000  # for each column
 _BYTES_AN_ENTRY = 150
-_LONGEST_REMEMBERED = 60  # characters
 
 
-class _Verdicts(dict[str | None, bytes]):
-    """For each value, a byte for each of a column's comparisons. Threads may share it."""
+class _Verdicts(Memo):
+    """For each value, a byte for each of a column's comparisons. No value is "_", as in a file."""
 
-    def __init__(self, comparisons: dict[int, Comparison]) -> None:
-        self.numbers = list(comparisons)
-        self._tests = [comparison.holds for comparison in comparisons.values()]
-        self._room = _REMEMBERED_BYTES // (_BYTES_AN_ENTRY + len(comparisons))
-
-    def __missing__(self, value: str | None) -> bytes:
-        text = UNLABELLED if value is None else value
-        verdicts = bytes([holds(text) for holds in self._tests])
-        if len(text) <= _LONGEST_REMEMBERED:
-            if len(self) >= self._room:
-                self.clear()
-            self[value] = verdicts
-        return verdicts
+    def __init__(self, comparisons: dict[int, ValueTest]) -> None:
+        self.numbers, tests = list(comparisons), [own.holds for own in comparisons.values()]
+        super().__init__(
+            lambda value: bytes([holds(UNLABELLED if value is None else value) for holds in tests]),
+            _REMEMBERED_BYTES // (_BYTES_AN_ENTRY + len(tests)),
+        )
 
 
 class Matcher:
@@ -54,7 +46,7 @@ class Matcher:
         """For each comparison, [words]."""
         found: dict[int, NDArray[np.bool_]] = {}
         for column, verdicts in self._verdicts.items():
-            table, numbers = stretch.coded(column)
+            table, numbers = stretch.filled(column).compact()
             places = as_array(numbers)
             rows = np.frombuffer(b"".join(map(verdicts.__getitem__, table)), np.bool_)
             own = rows.reshape(len(table), -1).T.take(places, axis=1)  # [comparisons, words]

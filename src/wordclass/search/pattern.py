@@ -19,7 +19,7 @@ from wordclass.core.columns import COLUMNS
 from wordclass.display.style import visible
 from wordclass.display.terminal import cells
 from wordclass.errors import ArgumentTypeError, InputError
-from wordclass.search.values import FLAGS, test_for
+from wordclass.search.quoted import FLAGS, test_for
 
 T = TypeVar("T")
 
@@ -52,7 +52,7 @@ _REFUSED = {
 }
 
 
-class Comparison(NamedTuple):
+class ValueTest(NamedTuple):
     column: str  # "word", or one of COLUMNS
     holds: Callable[[str], bool]
     text: str  # as a message shows it
@@ -66,7 +66,7 @@ class Logic(NamedTuple):
 Condition = int | Logic  # a comparison, by its number; an "&" of nothing holds for any word
 
 
-class Word(NamedTuple):
+class OneWord(NamedTuple):
     condition: Condition
 
 
@@ -84,10 +84,10 @@ class Repeat(NamedTuple):
     most: int | None
 
 
-Node = Word | Series | Choice | Repeat
+Node = OneWord | Series | Choice | Repeat
 
 
-def parse(pattern: str) -> tuple[Node, list[Comparison]]:
+def parse(pattern: str) -> tuple[Node, list[ValueTest]]:
     if not isinstance(pattern, str):
         raise ArgumentTypeError(f"expected a pattern as a str, not {type(pattern).__name__}")
     if len(pattern) > LONGEST_PATTERN:
@@ -109,7 +109,7 @@ def _of_set(each: Callable[[str], bool], operator: str) -> Callable[[str], bool]
 class _Parser:
     def __init__(self, pattern: str) -> None:
         self.pattern = pattern
-        self.comparisons: list[Comparison] = []
+        self.comparisons: list[ValueTest] = []
         self._numbers: dict[str, int] = {}  # of the comparisons, by their text
         self._symbols = _SYMBOLS.finditer(pattern)
         self._depth = self._tokens = self._compared = 0
@@ -234,12 +234,12 @@ class _Parser:
             return group
         self.count(1, opened)
         if self.at_value():
-            return Word(self.value("word", "="))
+            return OneWord(self.value("word", "="))
         if not self.takes("["):
             raise self.no_token()
         condition = Logic("&", ()) if self.symbol in ("]", "") else self.condition()
         self.close("]", opened, "&, |")
-        return Word(condition)
+        return OneWord(condition)
 
     def joined(self, operator: str, part: Callable[[], Condition]) -> Condition:
         parts = [part()]
@@ -296,5 +296,5 @@ class _Parser:
                 ) from None
             self._numbers[text] = len(self.comparisons)
             holds = test if operator == "=" else _of_set(test, operator)
-            self.comparisons.append(Comparison(column, holds, text))
+            self.comparisons.append(ValueTest(column, holds, text))
         return self._numbers[text]

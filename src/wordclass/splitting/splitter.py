@@ -17,7 +17,7 @@ from wordclass.core.strings import Strings
 from wordclass.splitting import chunks as chunking
 from wordclass.splitting import sentences
 from wordclass.splitting.chunks import KINDS, Chunks, find_chunks
-from wordclass.splitting.ends.contexts import ABBREVIATES, ENDS, Outlines, Reading, walk
+from wordclass.splitting.ends.contexts import ABBREVIATES, ENDS, ChunkedText, Outlines, walk
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     Edges = NDArray[np.int64]  # [2, chunks]: their starts and their ends
 
 
-class Layout(NamedTuple):
+class Breaks(NamedTuple):
     """How many line breaks end a sentence, and how many a paragraph."""
 
     sentence_breaks: int
@@ -49,11 +49,11 @@ class Splitter:
         self._outlines = Outlines()
         self._shapes: dict[str, Shape] = {}
 
-    def chunks(self, text: str, layout: Layout) -> Chunks:
+    def chunks(self, text: str, layout: Breaks) -> Chunks:
         phrases = text.replace("\n", " ") if layout.sentence_breaks > 1 else text
         return find_chunks(text, self._rules.phrases.find(phrases), self._rules.cuts(text))
 
-    def read(self, text: str, layout: Layout) -> Reading:
+    def read(self, text: str, layout: Breaks) -> ChunkedText:
         chunks = self.chunks(text, layout)
         if not layout.by_lines:
             run_ons = self._ends.run_ons(_unwrapped(chunks.spelt(text)), self._rules)
@@ -65,7 +65,7 @@ class Splitter:
         records = np.frombuffer(self._ends.records([*distinct], self._outlines), np.uint32)
         certain = chunks.line_breaks >= layout.sentence_breaks
         certain[0] = certain[-1] = True
-        return Reading(
+        return ChunkedText(
             text,
             chunks,
             certain,
@@ -74,7 +74,7 @@ class Splitter:
             self._outlines,
         )
 
-    def split(self, text: str, layout: Layout, resumes: bool, edges: bool) -> tuple[Batch, Edges]:
+    def split(self, text: str, layout: Breaks, resumes: bool, edges: bool) -> tuple[Batch, Edges]:
         """The chunks' edges are needed only if `edges` says so."""
         _, chunks, certain, shapes, *_ = reading = self.read(text, layout)
         ends = self._ends
@@ -135,7 +135,7 @@ class CompiledSplitter(Splitter):
             packed[at] = packed[at][:12] + array("I", [cut]).tobytes() + packed[at][16:]
         return packed, self._ends.records(chunks, self._outlines), self._outlines.traits
 
-    def split(self, text: str, layout: Layout, resumes: bool, edges: bool) -> tuple[Batch, Edges]:
+    def split(self, text: str, layout: Breaks, resumes: bool, edges: bool) -> tuple[Batch, Edges]:
         rules, split, read = self._rules, self._core.split, np.frombuffer
         is_plain = not rules.phrases.strings and not rules.cuts(text)
         found = is_plain and split(text, None, self._describe, layout, resumes, edges)

@@ -17,13 +17,13 @@ from wordclass.errors import InputError
 from wordclass.models.parts import Part
 from wordclass.splitting.ends.judge import EndsByRule, SentenceEnds
 from wordclass.splitting.learnt.stored import section
-from wordclass.splitting.splitter import CompiledSplitter, Layout, Splitter
+from wordclass.splitting.splitter import Breaks, CompiledSplitter, Splitter
 
 if TYPE_CHECKING:
     from wordclass.splitting.rules import Rules
     from wordclass.splitting.splitter import Edges
 
-LAYOUTS = {"text": Layout(2, 2), "paragraphs": Layout(1, 1), "lines": Layout(1, 2, by_lines=True)}
+LAYOUTS = {"text": Breaks(2, 2), "paragraphs": Breaks(1, 1), "lines": Breaks(1, 2, by_lines=True)}
 
 
 def rules_named(
@@ -66,7 +66,7 @@ class Tokenizer:
         self.longest_kept = rules.longest_kept
         self._words = None
         if multiwords or (part and not part.description.keys().isdisjoint(("joins", "multiwords"))):
-            from wordclass.splitting.words import WordFinder
+            from wordclass.splitting.word_finder import WordFinder
 
             self._words = WordFinder(part, rules.kept, multiwords)
 

@@ -14,7 +14,7 @@ from wordclass.models.file import Model
 from wordclass.native import built
 from wordclass.tagging import encoder
 from wordclass.tagging.decoding import RULED_OUT, Transitions
-from wordclass.tagging.reference import Shape
+from wordclass.tagging.reference import Dimensions
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -46,7 +46,7 @@ def table(
     return keys, values, scales, starts, 64 - bits, int(counts.max()), first, last
 
 
-class Layer:
+class CompiledLayer:
     def __init__(
         self,
         engine: str,
@@ -68,7 +68,7 @@ class Layer:
         return y
 
 
-class Encoder(encoder.Encoder):
+class CompiledEncoder(encoder.Encoder):
     """Encodes new words in one call, without the GIL. Characters and highways stay in Python."""
 
     def __init__(self, engine: str, model: Model, layer: Callable[[str, str | None], Any]) -> None:
@@ -94,15 +94,15 @@ class Encoder(encoder.Encoder):
             super().fill(words, rows, alphabetic)
 
 
-class Network:
+class CompiledNetwork:
     def __init__(
         self,
         engine: str,
-        shape: Shape,
+        shape: Dimensions,
         activation: str,
         bias: Floats,
-        first: list[Layer],
-        second: list[Layer],
+        first: list[CompiledLayer],
+        second: list[CompiledLayer],
         priors: Floats,
         transitions: Transitions | None,
     ) -> None:

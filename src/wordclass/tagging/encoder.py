@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from wordclass.models.file import Model
-from wordclass.models.scheme import Features, extract
+from wordclass.models.scheme import Extracted, extract
 from wordclass.tagging.reference import activate, bag
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Encoder:
         arrays = self._arrays
         return arrays[f"{name}.keys"], arrays[f"{name}.values"], arrays[f"{name}.scales"]
 
-    def _embed(self, table: str, words: Features) -> Floats:
+    def _embed(self, table: str, words: Extracted) -> Floats:
         if table != "characters":
             return bag(*self._table(table), words.keys[:, self._layout.columns(table)])
         width = max(self._layout.architecture.character_widths)
@@ -55,7 +55,7 @@ class Encoder:
         filtered: Floats = self._layers["convolution"](x)
         return np.maximum.reduceat(filtered, places.cumsum() - places)
 
-    def encode(self, words: Features) -> Floats:
+    def encode(self, words: Extracted) -> Floats:
         """Rows [words, row_size], as `Layout` describes them."""
         layout = self._layout
         if not layout.embeddings:

@@ -31,7 +31,7 @@ class Projection:
         else:
             from wordclass.tagging import compiled
 
-            self._packed = compiled.Layer(engine, *layer, None, 1).packed
+            self._packed = compiled.CompiledLayer(engine, *layer, None, 1).packed
             self._indexed = compiled.table(*table, 0, 0)[:-1]
 
     def fill(self, keys: NDArray[np.uint64], rows: NDArray[np.int16]) -> None:

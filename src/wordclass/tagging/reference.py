@@ -104,8 +104,8 @@ def bag(
     return total
 
 
-class Shape(NamedTuple):
-    """The numbers that fix the per-token work. _network.c reads them in this order."""
+class Dimensions(NamedTuple):
+    """The numbers that fix the per-token work. engine.c reads them in this order."""
 
     label_count: int
     window: int
@@ -125,7 +125,7 @@ class Network:
 
     def __init__(
         self,
-        shape: Shape,
+        shape: Dimensions,
         activation: str,
         bias: Floats,  # [hidden]
         first: list[Layer],

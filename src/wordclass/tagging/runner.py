@@ -80,11 +80,11 @@ class Runner:
             return reference.Layer(*settings)
         from wordclass.tagging import compiled
 
-        return compiled.Layer(engine, *settings, rectified=layout.is_rectified(name))
+        return compiled.CompiledLayer(engine, *settings, rectified=layout.is_rectified(name))
 
     def _build_network(self, engine: str) -> Any:
         model, layout, a = self.model, self.model.layout, self.model.layout.architecture
-        shape = reference.Shape(
+        shape = reference.Dimensions(
             layout.label_count,
             layout.window,
             layout.hidden,
@@ -185,4 +185,4 @@ def _part(engine: str, name: str, in_numpy: Any) -> Any:
         return in_numpy
     from wordclass.tagging import compiled
 
-    return partial(getattr(compiled, name), engine)
+    return partial(getattr(compiled, f"Compiled{name}"), engine)

@@ -21,8 +21,8 @@ from wordclass.models.file import Model
 from wordclass.tagger import Tagger
 from wordclass.training.corpus import Tagged
 from wordclass.training.labels import TAG_COLUMNS, LabelSet, agrees, tags_of, values_of
-from wordclass.training.network import Network
-from wordclass.training.vocabulary import Vocabulary
+from wordclass.training.network import WindowNetwork
+from wordclass.training.word_types import WordTypes
 
 _NAMED = 8  # new tags, in a warning
 _NEWCOMER_HANDICAP = 3.0  # a new label starts this far behind the label that it copies
@@ -100,7 +100,7 @@ def _closest(model: Model, labels: Sequence[Label]) -> tuple[NDArray[np.intp], N
 
 @torch.no_grad()
 def start_from(
-    model: Model, network: Network, vocabulary: Vocabulary, labels: Sequence[Label]
+    model: Model, network: WindowNetwork, vocabulary: WordTypes, labels: Sequence[Label]
 ) -> None:
     layout, arrays = model.layout, model.arrays
     closest, new = _closest(model, labels)

@@ -11,7 +11,7 @@ from typing import Any
 from wordclass.errors import ArgumentTypeError, InputError
 from wordclass.files.access import PathLike, as_path, check_writable
 from wordclass.formats import expand
-from wordclass.formats.reading import Corpus
+from wordclass.formats.inputs import Corpus
 from wordclass.models.file import Model
 from wordclass.splitting import Tokenizer
 from wordclass.tagger import Tagger, model_of
@@ -111,10 +111,10 @@ def train(
     from wordclass.training.adapting import completed, grown_labels, warn_of_new_tags
     from wordclass.training.checkpoints import has_feats_in_label, is_from_an_earlier_release
     from wordclass.training.correcting import HANDFUL, MOST_CORRECTED
-    from wordclass.training.fitting import Run
+    from wordclass.training.fitting import TrainingRun
     from wordclass.training.hardware import pick_device
     from wordclass.training.morphology.stage import MorphologyStage
-    from wordclass.training.splitting.splitter import choose_splitter
+    from wordclass.training.splitting.fit_splitter import choose_splitter
     from wordclass.training.vectors import load_vectors
 
     resumed = None if checkpoint is None else as_path(checkpoint)
@@ -180,7 +180,7 @@ def train(
         training = completed(earlier, training, given)
         tuning = training if is_own else tuning
     splitting = cache(partial(Tokenizer, splits_by, part=splitter))
-    run = Run(
+    run = TrainingRun(
         chosen,
         labels,
         training,

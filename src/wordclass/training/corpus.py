@@ -13,7 +13,7 @@ from wordclass.core.strings import as_seen
 from wordclass.core.views import Sentence
 from wordclass.errors import InputError
 from wordclass.formats import expand, read_corpus
-from wordclass.formats.reading import Corpus
+from wordclass.formats.inputs import Corpus
 from wordclass.formats.surface import has_touching_tokens
 from wordclass.models.file import PART_OF_COLUMN, Model
 from wordclass.training.labels import TAG_COLUMNS, columns_in, tags_of

@@ -34,7 +34,7 @@ from wordclass.tagging import sure
 from wordclass.training import losses
 from wordclass.training.examples import Minibatch
 from wordclass.training.labels import LabelSet
-from wordclass.training.network import Network
+from wordclass.training.network import WindowNetwork
 from wordclass.training.validation import predict
 
 HANDFUL = 1000  # words; fewer are taken for corrections
@@ -46,7 +46,7 @@ _LEARNT = 0.35  # a loss this low leaves a margin for quantising
 _HEARD = 1.2  # a first stage with this loss is unsure enough to ask the second
 
 
-def _excess(network: Network, batch: Minibatch, sharpness: float, wanted: Tensor) -> Tensor:
+def _excess(network: WindowNetwork, batch: Minibatch, sharpness: float, wanted: Tensor) -> Tensor:
     """How far the loss of the `wanted` words is from being low enough."""
     output, right = network(batch), batch.targets
     assert isinstance(right, Tensor)
@@ -86,7 +86,7 @@ def _rare(model: Model, words: list[str]) -> list[bool]:
     ]
 
 
-def correct(network: Network, batch: Minibatch, words: list[str], earlier: Model) -> None:
+def correct(network: WindowNetwork, batch: Minibatch, words: list[str], earlier: Model) -> None:
     """`network` has started from `earlier`, whose labels are its first ones."""
     sharpness = earlier.sharpness[0]
     network.eval()

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from wordclass.training.settings import Settings
-from wordclass.training.vocabulary import Vocabulary
+from wordclass.training.word_types import WordTypes
 
 LONGEST_SENTENCE = 250  # a longer one trains in pieces
 _CASE_SHARES = (0.45, 0.4, 0.15)  # of the noisy sentences: lower case, capitals, headline
@@ -84,7 +84,7 @@ class Minibatch:
 class Sampler:
     def __init__(
         self,
-        vocabulary: Vocabulary,
+        vocabulary: WordTypes,
         recased: NDArray[np.int32] | None,
         settings: Settings,
         device: torch.device,

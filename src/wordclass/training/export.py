@@ -18,9 +18,9 @@ from wordclass.models.file import LARGEST_WEIGHT, SEVERAL, UNLABELLED, Arrays, M
 from wordclass.tagging.encoder import row_limit
 from wordclass.training.examples import Examples, Gold, Sampler
 from wordclass.training.labels import values_of
-from wordclass.training.network import Network
+from wordclass.training.network import WindowNetwork
 from wordclass.training.optimizers import DivergenceError
-from wordclass.training.vocabulary import Vocabulary, extract_all
+from wordclass.training.word_types import WordTypes, extract_all
 
 _HEADROOM = 2  # an unseen word's row may be this much larger than any that was measured
 _CLIPPED_SHARE = 3e-5  # of an 8-bit row's entries; the rest get finer steps for it
@@ -35,7 +35,9 @@ def _array(tensor: Tensor) -> NDArray[np.float32]:
     return array
 
 
-def weights_of(network: Network, vocabulary: Vocabulary, spellings: dict[str, list[str]]) -> Arrays:
+def weights_of(
+    network: WindowNetwork, vocabulary: WordTypes, spellings: dict[str, list[str]]
+) -> Arrays:
     arrays: Arrays = {"edges": _array(network.edges), "bias": _array(network.bias)}
     if network.transitions is not None:
         arrays["transitions"] = _array(network.transitions)
@@ -58,7 +60,7 @@ def weights_of(network: Network, vocabulary: Vocabulary, spellings: dict[str, li
 
 @torch.no_grad()
 def steps_of(
-    network: Network, vocabulary: Vocabulary, sampler: Sampler, narrow: bool
+    network: WindowNetwork, vocabulary: WordTypes, sampler: Sampler, narrow: bool
 ) -> list[float]:
     """The units of the hidden and the direct part of a row, of 16 bits or, if `narrow`, of 8."""
     network.eval()
@@ -75,7 +77,7 @@ def steps_of(
 
 
 def punctuation_of(
-    labels: Sequence[Label], vocabulary: Vocabulary, gold: Examples
+    labels: Sequence[Label], vocabulary: WordTypes, gold: Examples
 ) -> NDArray[np.uint8]:
     """Marks the punctuation labels, which a word of letters can then never get."""
     assert isinstance(gold.targets, Gold)

@@ -32,14 +32,14 @@ from wordclass.training.hardware import isolated
 from wordclass.training.labels import LabelSet, agrees, tags_of
 from wordclass.training.loop import Loop
 from wordclass.training.losses import loss_of
-from wordclass.training.network import Network
+from wordclass.training.network import WindowNetwork
 from wordclass.training.optimizers import DivergenceError, optimizers_for
 from wordclass.training.progress import described, say
 from wordclass.training.settings import Settings
 from wordclass.training.sure_words import with_sure_words
 from wordclass.training.validation import Dev
 from wordclass.training.vectors import Vectors
-from wordclass.training.vocabulary import Forms, Vocabulary
+from wordclass.training.word_types import Forms, WordTypes
 
 _LEARNING_RATES = {"adamw": 0.004, "muon": 0.008, "sgd": 0.5}
 _ADAPTING_RATE = 0.25  # of the usual one
@@ -69,7 +69,7 @@ def _network_checksum(model: Model) -> str:
 
 
 @dataclass
-class Run:
+class TrainingRun:
     settings: Settings
     labels: LabelSet
     gold: Sequence[Sentence]
@@ -123,11 +123,11 @@ class Run:
             inherited |= {name: self.init.arrays[f"{name}.keys"] for name in layout.tables}
         spellings = forms.words()
         counts = np.bincount(words, minlength=len(spellings))
-        self._vocabulary = vocabulary = Vocabulary(
+        self._vocabulary = vocabulary = WordTypes(
             spellings, counts, layout, settings.min_count, inherited
         )
         with self._isolated():
-            network = Network(
+            network = WindowNetwork(
                 layout, settings, {n: len(t.keys) for n, t in vocabulary.tables.items()}
             )
         if self.vectors:
@@ -300,7 +300,7 @@ class Run:
             "dev_before_quantising": unrounded,
         }
         told = f"The {'corrected model' if corrected else 'quantised model of the best epoch'}: dev"
-        learnt = overlap.Learnt.of(self.gold)
+        learnt = overlap.Seen.of(self.gold)
         if not learnt.others(self.dev):
             del card["dev"], card["dev_before_quantising"]
             told = f"On the {'corrected' if corrected else 'training'} sentences:"

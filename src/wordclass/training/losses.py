@@ -15,7 +15,7 @@ from torch import Tensor
 
 from wordclass.training import units
 from wordclass.training.examples import Minibatch
-from wordclass.training.network import Network
+from wordclass.training.network import WindowNetwork
 from wordclass.training.settings import Settings
 
 _NEVER = -1e9
@@ -153,7 +153,7 @@ def sentence_likelihood(
     return every - scores.gather(1, path[:, None]).sum() - links
 
 
-def loss_of(network: Network, batch: Minibatch, settings: Settings) -> Tensor:
+def loss_of(network: WindowNetwork, batch: Minibatch, settings: Settings) -> Tensor:
     """The mean over the minibatch's tokens, and the penalty."""
     output, targets = network(batch), batch.targets
 

@@ -21,7 +21,7 @@ class Output(NamedTuple):
     hidden: Tensor | None  # [tokens, hidden]
 
 
-class Network(nn.Module):
+class WindowNetwork(nn.Module):
     def __init__(self, layout: Layout, settings: Settings, table_rows: dict[str, int]) -> None:
         super().__init__()
         self.layout, self._settings = layout, settings

@@ -31,21 +31,21 @@ def size(sentences: Iterable[Sentence]) -> int:
     return sum(map(len, sentences))
 
 
-class Learnt(NamedTuple):
+class Seen(NamedTuple):
     """What is known of a training corpus."""
 
     keys: set[int]  # of its sentences
     stock: float  # the share of its words in short sentences that it has more than once
 
     @classmethod
-    def of(cls, sentences: Sequence[Sentence]) -> Learnt:
+    def of(cls, sentences: Sequence[Sentence]) -> Seen:
         uses = Counter(keys := [key_of(sentence.words) for sentence in sentences])
         repeated = (own for own, key in zip(sentences, keys, strict=True) if uses[key] > 1)
         stock = size(own for own in repeated if len(own) <= _STOCK_PHRASE)
         return cls(set(uses), stock / max(1, size(sentences)))
 
     @classmethod
-    def by(cls, *models: Model | None) -> Learnt:
+    def by(cls, *models: Model | None) -> Seen:
         """By any of those that keep a record."""
         parts = [part for model in models if model and (part := model.part(_PART))]
         keys = {key for part in parts for key in part.array("keys", np.uint64, None).tolist()}
@@ -94,17 +94,17 @@ class Parts(NamedTuple):
 
 def apart(training: Sequence[Sentence], scored: Sequence[Sentence]) -> Parts:
     """Takes the sentences that both have out of the one that can spare them."""
-    learnt, words = Learnt.of(training), size(scored)
+    learnt, words = Seen.of(training), size(scored)
     if not (shared := len(scored) - len(new := learnt.others(scored))):
         return Parts(training, scored, None)
     if learnt.is_chance(repeated := words - size(new), words):
         return Parts(training, scored, noted(shared, len(scored), False), repeated <= _FEW * words)
     if 2 * repeated > words:
         told = _counted(shared, len(scored))
-        if 2 * size(rest := Learnt.of(scored).others(training)) >= size(training):
+        if 2 * size(rest := Seen.of(scored).others(training)) >= size(training):
             return Parts(rest, scored, f"{told}, so they are left out of training")
         if not new and len(learnt.keys) >= _AMPLE:
             held = hold_out(list({key_of(own.words): own for own in training}.values()))[1]
-            rest = Learnt.of(held).others(training)
+            rest = Seen.of(held).others(training)
             return Parts(rest, held, f"{told}, so a tenth of that is held out and scored instead")
     return Parts(training, new or scored, noted(shared, len(scored), bool(new)))

@@ -18,7 +18,7 @@ from wordclass.splitting.lexicon import Lexicon
 from wordclass.tagging.sure import SURE_PART, part_of
 from wordclass.training.labels import LabelSet
 from wordclass.training.privacy import is_public
-from wordclass.training.vocabulary import Forms
+from wordclass.training.word_types import Forms
 
 _LEAST_USES = 30
 # The most exceptions, as a share of a word's uses, and the most doubt that the model has of it on

@@ -18,8 +18,8 @@ from wordclass.tagging import decoding
 from wordclass.training import losses
 from wordclass.training.examples import Examples, Gold, Minibatch, Sampler, bounds_of
 from wordclass.training.labels import LabelSet, values_of
-from wordclass.training.network import Network
-from wordclass.training.vocabulary import Forms
+from wordclass.training.network import WindowNetwork
+from wordclass.training.word_types import Forms
 
 _BATCH = 2000
 _CALIBRATION_BATCHES = 15
@@ -68,13 +68,15 @@ class Dev:
         }
 
     @torch.no_grad()
-    def score(self, network: Network, sampler: Sampler, sharpness: float = 1) -> dict[str, float]:
+    def score(
+        self, network: WindowNetwork, sampler: Sampler, sharpness: float = 1
+    ) -> dict[str, float]:
         network.eval()
         batches = self._batches(sampler)
         return self.accuracy(np.concatenate([predict(network, b, sharpness) for b in batches]))
 
     @torch.no_grad()
-    def sharpness(self, network: Network, sampler: Sampler) -> tuple[float, float]:
+    def sharpness(self, network: WindowNetwork, sampler: Sampler) -> tuple[float, float]:
         """For each stage, the factor on the scores that makes the dev part likeliest."""
         network.eval()
         batches = self._batches(sampler)
@@ -117,14 +119,14 @@ def _best_factor(loss: Callable[[float], Tensor]) -> float:
     return float(_FACTORS[at])
 
 
-def _unsure(network: Network, scores: Tensor, sharpness: float) -> Tensor:
+def _unsure(network: WindowNetwork, scores: Tensor, sharpness: float) -> Tensor:
     threshold = network.layout.architecture.threshold
     confidence = (scores * sharpness).softmax(1).amax(1)
     return ((confidence < threshold) | (threshold == 1)).nonzero()[:, 0]
 
 
 @torch.no_grad()
-def predict(network: Network, batch: Minibatch, sharpness: float = 1) -> NDArray[np.int64]:
+def predict(network: WindowNetwork, batch: Minibatch, sharpness: float = 1) -> NDArray[np.int64]:
     """Each token's label, as the engine would choose it but in floating point."""
     output = network(batch)
     scores = output.scores

@@ -15,7 +15,7 @@ from wordclass.formats.streams import Input, writing
 from wordclass.models import is_name, scheme
 from wordclass.models.file import Model
 from wordclass.tagger import Tagger, model_of
-from wordclass.training.vocabulary import extract_all
+from wordclass.training.word_types import extract_all
 
 MOST_WORDS = 200_000  # kept from the head of a file; past that, only the corpus's own words
 MOST_DIMENSIONS = 4096

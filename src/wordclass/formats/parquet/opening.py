@@ -71,7 +71,7 @@ class Rows:
         return InputError(f"{self.file}, row {self.first + row}: {problem}")
 
 
-class Table:
+class ParquetInput:
     def __init__(self, source: Input, raw: IO[bytes]) -> None:
         self._name, self._nanoseconds = source.name, spark.needs_nanoseconds(raw)
         self._file = pq.ParquetFile(
@@ -102,7 +102,7 @@ class Table:
 
 
 @contextmanager
-def opened(source: Input) -> Iterator[Table]:
+def opened(source: Input) -> Iterator[ParquetInput]:
     with access.reading(source.path) as path, ExitStack() as stack:
         if str(path) != STANDARD and path.is_file() and path.suffix.lower() == extension_of(path):
             raw: IO[bytes] = stack.enter_context(path.open("rb"))
@@ -111,7 +111,7 @@ def opened(source: Input) -> Iterator[Table]:
             raw.writelines(source.blocks())
             raw.seek(0)
         try:
-            yield Table(source, raw)
+            yield ParquetInput(source, raw)
         except (pa.ArrowException, OSError, UnicodeError) as error:
             if isinstance(error, Error) or getattr(error, "errno", None):
                 raise

@@ -9,20 +9,20 @@ from typing import Any
 
 import pyarrow as pa
 
-from wordclass.core.views import Sentence
 from wordclass.errors import InputError
-from wordclass.formats.columns import COLUMN_ROLES, TAG_ROLES, whole_text
+from wordclass.formats.corpora import Corpus, Parsed, collected
 from wordclass.formats.items import Heading, Record, Text, as_text
-from wordclass.formats.notes import Notes, sentence_of
+from wordclass.formats.notes import Notes
 from wordclass.formats.options import Reading
-from wordclass.formats.parquet.opening import Rows, Table, opened
+from wordclass.formats.parquet.opening import ParquetInput, Rows, opened
 from wordclass.formats.roles import find, may_be_texts, named_roles, with_tags_told_apart
 from wordclass.formats.streams import LONGEST_SENTENCE, Input
+from wordclass.formats.table import COLUMN_ROLES, TAG_ROLES, whole_text
 
 _PREVIEW_ROWS = 200
 
 
-class Row(Sequence[Any]):
+class RowValues(Sequence[Any]):
     """A record's values."""
 
     def __init__(self, rows: Rows, number: int) -> None:
@@ -78,21 +78,21 @@ def records(source: Input, options: Reading) -> Iterator[Record | Heading]:
                 [pa.nulls(0, own.type) for own in schema], schema=schema
             )
             texts = [Text(names[place], None) for place in places]
-            yield Heading(Record(names, Row(Rows(empty, source.name, 1, True), 0), texts))
+            yield Heading(Record(names, RowValues(Rows(empty, source.name, 1, True), 0), texts))
         for rows in file.rows():
             columns = [(names[place], rows.column(place)) for place in places]
             for number in range(rows.batch.num_rows):
                 texts = [Text(name, column[number]) for name, column in columns]
-                yield Record(names, Row(rows, number), texts)
+                yield Record(names, RowValues(rows, number), texts)
 
 
-def _first_cells(file: Table, place: int) -> list[Any]:
+def _first_cells(file: ParquetInput, place: int) -> list[Any]:
     rows = next(file.rows(), None)
     cells = rows.column(place)[:_PREVIEW_ROWS] if rows else []
     return [own for cell in cells for own in (cell if isinstance(cell, list) else [cell])]
 
 
-def _roles(source: Input, file: Table, options: Reading) -> tuple[dict[str, int], bool]:
+def _roles(source: Input, file: ParquetInput, options: Reading) -> tuple[dict[str, int], bool]:
     """Each role's column, and whether they hold lists. Numbers are classes, and no tags."""
     schema = file.schema
     roles = named_roles(schema.names, options) or {}
@@ -120,7 +120,7 @@ def _roles(source: Input, file: Table, options: Reading) -> tuple[dict[str, int]
     return roles, has_lists
 
 
-def _sentence(stored: Stored, options: Reading) -> Sentence:
+def _sentence(stored: Stored) -> Parsed:
     rows, row = stored.places[0]
     columns: dict[str, list[str]] = {}
     for role in filter(stored.roles.__contains__, ("word", *COLUMN_ROLES)):
@@ -132,10 +132,14 @@ def _sentence(stored: Stored, options: Reading) -> Sentence:
         raise rows.error(row, "the lists of words and of tags differ in length. Mend the row")
     if not all(columns["word"]):
         raise rows.error(row, "a word of the sentence that starts here is empty. Mend or delete it")
-    return sentence_of(columns["word"], columns, stored, options.input_tags)
+    return Parsed(columns["word"], columns, stored)
 
 
-def read(source: Input, options: Reading) -> Iterator[Sentence]:
+def read(source: Input, options: Reading) -> Iterator[Corpus]:
+    return collected(source, _parsed(source, options))
+
+
+def _parsed(source: Input, options: Reading) -> Iterator[Parsed]:
     """A sentence ends where its row does, or where the sentence or document column changes."""
     with opened(source) as file:
         roles, has_lists = _roles(source, file, options)
@@ -159,7 +163,7 @@ def read(source: Input, options: Reading) -> Iterator[Sentence]:
                 opens = own_document not in (None, document)
                 if not stored or has_lists or opens or own_sentence not in (None, sentence):
                     if stored:
-                        yield _sentence(stored, options)
+                        yield _sentence(stored)
                     stored = Stored(places=[], roles=roles, has_lists=has_lists)
                     stored.document = as_text(own_document) if opens else None
                     document, sentence = own_document if opens else document, own_sentence
@@ -173,4 +177,4 @@ def read(source: Input, options: Reading) -> Iterator[Sentence]:
                     problem = f"the sentence passes the limit of {LONGEST_SENTENCE:,} words"
                     raise rows.error(number, f"{problem}. Mark where its sentences end")
         if stored:
-            yield _sentence(stored, options)
+            yield _sentence(stored)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, groupby
 from typing import Any
 
@@ -11,22 +11,23 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from wordclass.core.columns import COLUMNS
-from wordclass.core.storage import tabulated
+from wordclass.core.stretches import stretches
 from wordclass.core.tagsets import DERIVED
 from wordclass.core.views import Sentence
 from wordclass.errors import InputError
+from wordclass.formats.cells import CellError
 from wordclass.formats.items import Heading, Item, Record, as_text, flattened
 from wordclass.formats.notes import notes_of
 from wordclass.formats.parquet import spark
+from wordclass.formats.parquet.arrays import TYPES, arrays_of
 from wordclass.formats.parquet.opening import Rows
-from wordclass.formats.parquet.reading import Row, Stored
+from wordclass.formats.parquet.reading import RowValues, Stored
 from wordclass.formats.roles import confidence_name
 from wordclass.formats.values import Number
 from wordclass.formats.writer import Writer
 
 GROUP_SIZE = 500_000  # words and rows, unless the input's own row group ends first
 _SIZE_AT_ONCE = 30_000  # that are held as Python's objects
-_TYPES = {"confidence": pa.float32(), "start": pa.int64(), "end": pa.int64()}
 # Other writers keep a copy of the schema under these keys, which would hide the new columns.
 _STALE = (spark.SCHEMA_KEY, b"parquet.avro.schema", b"avro.schema")
 
@@ -51,7 +52,9 @@ class _Sink(io.BytesIO):
 
 def _places(unit: Record | Sentence) -> list[Place]:
     if isinstance(unit, Record):
-        return [(unit.values.rows, unit.values.number)] if isinstance(unit.values, Row) else []
+        return (
+            [(unit.values.rows, unit.values.number)] if isinstance(unit.values, RowValues) else []
+        )
     notes = notes_of(unit)
     fits = isinstance(notes, Stored) and (notes.has_lists or len(notes.places) == len(unit))
     return notes.places if isinstance(notes, Stored) and fits else []
@@ -118,25 +121,24 @@ class ParquetWriter(Writer):
     _added: list[str] | None = None  # the columns that a stored corpus gains
     _confidence = "confidence"  # the name of our column there
 
-    def _columns(self, sentences: list[Sentence]) -> dict[str, pa.Array]:
-        """Each [words]. What the model or the corpus lacks is null."""
-        names = ["word", *filter(self.shows, COLUMNS), *_TYPES]
-        parts = list(tabulated(sentences))
-        columns = {name: [*chain.from_iterable(own[name] for own in parts)] for name in names}
-        columns["tag"] = [*chain.from_iterable(map(self.tags, sentences))]
-        if self.options.tagset in DERIVED:
-            columns[self.options.tagset] = columns["tag"]
-        return {name: pa.array(own, _TYPES.get(name, pa.string())) for name, own in columns.items()}
+    def _columns(self, sentences: list[Sentence], with_tag: bool = False) -> dict[str, pa.Array]:
+        """Each [words]. The one tag a word is worked out only for a file that has it so."""
+        names = ["word", *filter(self.options.shows, COLUMNS), *TYPES]
+        columns, tagset = arrays_of([*stretches(sentences)], names), self.options.tagset
+        if with_tag or tagset:  # which refuses a tag set that is out of reach
+            tags = pa.array([*chain.from_iterable(map(self.tags, sentences))], pa.string())
+            columns |= {"tag": tags} if with_tag else {}
+            columns |= {tagset: tags} if tagset in DERIVED else {}
+        return columns
 
     def _results(self, records: list[Record]) -> dict[str, pa.Array]:
         columns = {}
         for texts in zip(*(record.texts for record in records), strict=True):
-            sentences = [sentence for text in texts for sentence in text.result]
+            sentences = [sentence for text in texts for sentence in text.sentences()]
             sizes, own = list(map(len, sentences)), self._columns(sentences)
-            del own["tag"]
             names = [(COLUMNS | {"word": "words"}).get(name, name) for name in own]
             structs = pa.StructArray.from_arrays([_lists(c, sizes) for c in own.values()], names)
-            counts = (len(list(text.result)) for text in texts)
+            counts = (sum(last - first for _, first, last in text.result) for text in texts)
             columns[texts[0].result_name] = _lists(structs, counts, [t.text is None for t in texts])
         for name in records[0].added:
             columns[name] = pa.array([record.added.get(name) for record in records], pa.string())
@@ -152,11 +154,11 @@ class ParquetWriter(Writer):
             "document": pa.array(documents, pa.string()),
             "sentence": pa.array(numbers, pa.int64()),
         }
-        return pa.table(own | self._columns(sentences)).drop_columns(["tag", "start", "end"])
+        return pa.table(own | self._columns(sentences)).drop_columns(["start", "end"])
 
     def _as_read(self, sentences: list[Sentence], stored: Stored) -> pa.Table:
         table = _table_of(chain.from_iterable(map(_places, sentences)))
-        columns, names = self._columns(sentences), table.column_names
+        columns, names = self._columns(sentences, "tag" in stored.roles), table.column_names
         if self._added is None and "confidence" in names:
             own = table["confidence"].combine_chunks()
             own = own.flatten() if hasattr(own, "flatten") and stored.has_lists else own
@@ -244,10 +246,10 @@ class ParquetWriter(Writer):
             sink, schema.with_metadata(kept), use_deprecated_int96_timestamps=as_int96
         )
 
-    def encoded(self, items: Iterable[Item]) -> Iterator[bytes]:
+    def encoded(self, jobs: Iterable[Sequence[Item]], threads: int = 1) -> Iterator[bytes]:
         sink, file = _Sink(), None
         try:
-            for table in self._groups(items):
+            for table in self._groups(chain.from_iterable(jobs)):
                 if not file:
                     file, self._schema = self._begun(sink, table.schema), table.schema
                 elif not table.schema.equals(self._schema):
@@ -256,7 +258,8 @@ class ParquetWriter(Writer):
                 yield sink.take()
             file = file or pq.ParquetWriter(sink, self._afresh([]).schema)
         except UnicodeEncodeError as error:
-            raise self.refusal("the lone surrogate", error.object[error.start]) from None
+            refusal = CellError("the lone surrogate", error.object[error.start])
+            raise refusal.at(self.count + 1, self.format) from None
         except pa.ArrowException as error:
             raise InputError(
                 f"parquet cannot hold the rows ({error}). Write jsonl instead"
@@ -285,7 +288,7 @@ def _units(items: Iterable[Item]) -> Iterator[Record | Heading | Sentence]:
 
 
 def _weight(unit: Any) -> int:
-    sentences = (
-        (s for text in unit.texts for s in text.result) if isinstance(unit, Record) else [unit]
-    )
-    return 1 + sum(map(len, sentences))
+    if not isinstance(unit, Record):
+        return 1 + len(unit)
+    parts = (part for text in unit.texts for part in text.result)
+    return 1 + sum(batch.bounds[last] - batch.bounds[first] for batch, first, last in parts)

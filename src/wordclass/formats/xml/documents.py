@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from wordclass.formats.xml.vocabulary import Element
+from wordclass.formats.xml.elements import Element
 from wordclass.splitting.chunks import NOT_INK
 
 
@@ -12,10 +12,10 @@ class Documents:
     """Follows the blocks. The name "" stands for the file, where prose is in no document."""
 
     def __init__(self, file: str | None) -> None:
-        self.latest = ""  # the one that the last stretch's prose ended in
+        self.latest = ""  # the one that the last section's prose ended in
         self._file, self._count = file, 0
         self._open: list[tuple[Element | None, str]] = [(None, "")]
-        self._changes = [(0, "")]  # in this stretch: the number of a run, and the name from there
+        self._changes = [(0, "")]  # in this section: the number of a run, and the name from there
 
     def open(self, element: Element, run: int) -> None:
         if (name := element.document()) is not None:
@@ -30,7 +30,7 @@ class Documents:
             self._changes.append((run, self._open[-1][1]))
 
     def starting_in(self, text: str, edges: list[int]) -> list[tuple[int, str]]:
-        """Each that starts or resumes in a stretch's prose, after its place there."""
+        """Each that starts or resumes in a section's prose, after its place there."""
         starts = []
         for (first, name), (beyond, _) in pairwise([*self._changes, (-1, "")]):
             if name != self.latest and text[edges[first] : edges[beyond]].strip(NOT_INK):

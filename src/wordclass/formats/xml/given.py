@@ -13,8 +13,8 @@ from wordclass.core.batch import Batch
 from wordclass.core.columns import Coded
 from wordclass.core.spans import Spans
 from wordclass.formats.spelling import unescaped
-from wordclass.formats.xml.stretches import Inline, Stretch
-from wordclass.formats.xml.vocabulary import WORDS
+from wordclass.formats.xml.elements import WORDS
+from wordclass.formats.xml.sections import Inline, Section
 from wordclass.splitting.chunks import NOT_INK
 
 if TYPE_CHECKING:
@@ -66,16 +66,16 @@ def _goes_on(unit: _Unit, inline: Inline, gap: str) -> bool:
     return before in ("I", "M") and own in ("M", "F")
 
 
-def _marked(stretch: Stretch) -> tuple[list[_Unit], list[_Unit]]:
+def _marked(section: Section) -> tuple[list[_Unit], list[_Unit]]:
     """The innermost words, and the outermost sentences."""
     words: list[_Unit] = []
     sentences: list[_Unit] = []
-    for inline in stretch.inlines:
+    for inline in section.inlines:
         element = inline.element
         if element.name not in WORDS and element.name != "s":
             continue
         units = words if element.name in WORDS else sentences
-        own = stretch.text[inline.first : inline.last]
+        own = section.text[inline.first : inline.last]
         last = inline.first + len(own.rstrip(NOT_INK))
         first = inline.last - len(own.lstrip(NOT_INK))
         if last <= first:
@@ -85,7 +85,7 @@ def _marked(stretch: Stretch) -> tuple[list[_Unit], list[_Unit]]:
         elif units and first < units[-1].last:
             if units is words:
                 words[-1] = _Unit(first, last, [inline])
-        elif units and _goes_on(units[-1], inline, stretch.text[units[-1].last : first]):
+        elif units and _goes_on(units[-1], inline, section.text[units[-1].last : first]):
             units[-1].last = last
             units[-1].parts.append(inline)
         else:
@@ -126,10 +126,10 @@ def _merged(spans: Spans, split: list[str], given: list[_Unit]) -> list[_Word]:
     return sorted(words, key=lambda word: word.first)
 
 
-def overruled(batch: Batch, stretch: Stretch) -> tuple[Batch, Given | None]:
+def overruled(batch: Batch, section: Section) -> tuple[Batch, Given | None]:
     spans = batch.spans
     assert spans
-    given_words, given_sentences = _marked(stretch)
+    given_words, given_sentences = _marked(section)
     if not len(spans.starts) or not (given_words or given_sentences):
         return batch, None
     words = _merged(spans, batch.words.values(), given_words)

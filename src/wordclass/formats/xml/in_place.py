@@ -1,4 +1,4 @@
-"""A stretch of mark-up with its <s>, <w> and <pc>."""
+"""A section of mark-up with its <s>, <w> and <pc>."""
 
 from __future__ import annotations
 
@@ -9,9 +9,9 @@ import numpy as np
 from wordclass.core.columns import Coded
 from wordclass.core.strings import as_array
 from wordclass.formats.spelling import attribute, attributes, is_punctuation
+from wordclass.formats.xml.elements import ATTRIBUTE, NAME
 from wordclass.formats.xml.given import units_of
-from wordclass.formats.xml.reading import Marked
-from wordclass.formats.xml.vocabulary import ATTRIBUTE, NAME
+from wordclass.formats.xml.marked import Marked
 from wordclass.formats.xml.weaving import Edits, Loom, outermost, woven
 
 if TYPE_CHECKING:
@@ -56,10 +56,10 @@ def _retagged(passage: Marked, spelt: dict[str, Strings]) -> Edits:
 
 def tagged_markup(passage: Marked, columns: dict[str, Coded]) -> str:
     """`columns` are by the attributes' names."""
-    stretch, spans, given = passage.stretch, passage.batch.spans, passage.given
+    section, spans, given = passage.section, passage.batch.spans, passage.given
     if not spans:
-        return stretch.markup
-    prefix = stretch.prefix
+        return section.markup
+    prefix = section.prefix
     spelt = {  # each [words]
         name: np.array(attributes(name, coded.table), object)[as_array(coded.numbers)]
         for name, coded in columns.items()
@@ -82,13 +82,13 @@ def tagged_markup(passage: Marked, columns: dict[str, Coded]) -> str:
             closings[first] = "".join(inner) + f"</{prefix}w>"
 
     starts, ends = spans.starts[units[:-1]], spans.ends[units[1:] - 1]
-    loom = Loom(stretch, starts, ends)
+    loom = Loom(section, starts, ends)
     words = loom.ranges(starts, ends)
     sentences = loom.ranges(spans.starts[spans.bounds[:-1]], spans.ends[spans.bounds[1:] - 1])
     if given:
         words = words.only(~np.isin(units[words.owners], list(given.words)))
         sentences = sentences.only(~given.sentences[sentences.owners])
-    old = [(own.start, own.end) for own in stretch.inlines if own.element.name == "s"]
+    old = [(own.start, own.end) for own in section.inlines if own.element.name == "s"]
     sentences = outermost(sentences, old)  # TEI lets none nest, so those of a note may go unmarked
 
     places = units[words.owners]
@@ -105,4 +105,4 @@ def tagged_markup(passage: Marked, columns: dict[str, Coded]) -> str:
         Edits(words.starts, words.starts, word_starts),
         _retagged(passage, spelt),
     ]
-    return woven(stretch.markup, edits)
+    return woven(section.markup, edits)

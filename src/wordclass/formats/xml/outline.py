@@ -10,8 +10,8 @@ from typing import Any
 
 from wordclass.formats.spelling import character_of
 from wordclass.formats.streams import Input
+from wordclass.formats.xml.elements import LOOKAHEAD, NOT_PROSE, Element
 from wordclass.formats.xml.lexing import Lexer
-from wordclass.formats.xml.vocabulary import LOOKAHEAD, NOT_PROSE, Element
 
 DEEPEST = 10_000  # elements, one inside the other
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wordclass.formats.xml.stretches import Stretch
-from wordclass.formats.xml.vocabulary import WORDS
+from wordclass.formats.xml.elements import WORDS
+from wordclass.formats.xml.sections import Section
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -43,14 +43,14 @@ class Edits(NamedTuple):
 
 
 class Loom:
-    def __init__(self, stretch: Stretch, starts: Places, ends: Places) -> None:
+    def __init__(self, section: Section, starts: Places, ends: Places) -> None:
         """`starts` and `ends` [units] are the words' ranges in the prose, which are its ink."""
-        self._edges = np.array(stretch.edges)  # [runs + 1]
-        self._run_starts = np.array(stretch.starts) - stretch.at  # [runs]
-        self._run_ends = np.array(stretch.ends) - stretch.at  # [runs]
-        beyond = len(stretch.text) + 1
+        self._edges = np.array(section.edges)  # [runs + 1]
+        self._run_starts = np.array(section.starts) - section.at  # [runs]
+        self._run_ends = np.array(section.ends) - section.at  # [runs]
+        beyond = len(section.text) + 1
         self._starts, self._ends = np.append(starts, beyond), np.append(-1, ends)
-        rows = [(i.first, i.last, i.start, i.end, i.element.name in WORDS) for i in stretch.inlines]
+        rows = [(i.first, i.last, i.start, i.end, i.element.name in WORDS) for i in section.inlines]
         firsts, lasts, opens, closes, are_words = np.array(rows, np.int64).reshape(-1, 5).T
         # Each inline element's first ink, and the end of its last: outside, if its tag is.
         firsts = np.where(firsts < 0, -1, self._next_ink(firsts))

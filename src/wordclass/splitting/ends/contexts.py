@@ -87,7 +87,7 @@ def read_chunks(
     return records.tobytes()
 
 
-class Reading(NamedTuple):
+class ChunkedText(NamedTuple):
     """A text's chunks, with what is known of each."""
 
     text: str
@@ -102,7 +102,7 @@ class Reading(NamedTuple):
         return np.array([[shape[side] for shape in self.shapes] for side in (0, 1)], np.int64)
 
 
-def _traits(reading: Reading, words: Habits) -> NDArray[np.int64]:
+def _traits(reading: ChunkedText, words: Habits) -> NDArray[np.int64]:
     """[chunks + 1, TRAITS]; the last row is blank, for a place that is out of sight."""
     rows, outlines, endings = reading.records.astype(np.int64).T
     table = np.zeros((len(rows) + 1, len(TRAITS)), np.int64)
@@ -130,7 +130,7 @@ def _ahead(signs: list[int], room: int) -> tuple[int, int, int, int]:
 
 
 def walk(
-    reading: Reading, words: Habits, judge: Callable[[int, NDArray[np.int64]], int]
+    reading: ChunkedText, words: Habits, judge: Callable[[int, NDArray[np.int64]], int]
 ) -> NDArray[np.uint8]:
     """The outcome [chunks + 1] before each chunk. `judge` gets a doubtful one's context [SLOTS]."""
     table = _traits(reading, words)

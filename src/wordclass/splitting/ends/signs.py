@@ -12,7 +12,7 @@ from itertools import groupby
 from unicodedata import category, name, normalize
 from zlib import crc32
 
-# Signs of the outline. The first four keep this order: native/_ends.c pairs them by shifting.
+# Signs of the outline. The first four keep this order: native/ends.c pairs them by shifting.
 OPENS_BRACKET, OPENS_QUOTE, CLOSES_BRACKET, CLOSES_QUOTE, RUNS_ON, LOWER, FINAL = (
     1 << bit for bit in range(7)
 )

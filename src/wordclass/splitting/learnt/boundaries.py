@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wordclass.splitting.learnt.dictionary import Dictionary
+from wordclass.splitting.learnt.known_words import Dictionary
 from wordclass.splitting.learnt.letters import KINDS, LETTERS, Kind, Units
 from wordclass.splitting.learnt.linear import MARGIN, Linear, mixed
 from wordclass.splitting.learnt.stored import require

@@ -30,7 +30,7 @@ _LONGEST_TOKEN = 60
 ClassOf = Callable[[str], int]
 
 
-class Reading(NamedTuple):
+class Division(NamedTuple):
     stem: str  # the token without its clitics
     host: str  # the word that the stem spells
     host_class: int
@@ -83,7 +83,7 @@ class Inventory:
 
     def readings(
         self, token: str, class_of: ClassOf, later: tuple[str, ...] = ()
-    ) -> Iterator[Reading]:
+    ) -> Iterator[Division]:
         for length in self._lengths:
             if not _SHORTEST_STEM + length <= len(token) <= _LONGEST_TOKEN:
                 break
@@ -93,11 +93,11 @@ class Inventory:
                     host_class = class_of(host := stem + taken)
                     if self._drops_stress and not host_class and not stem.isascii():
                         host_class = class_of(host := unstressed(stem) + taken)
-                    yield Reading(stem, host, host_class, pieces)
+                    yield Division(stem, host, host_class, pieces)
                 if not taken and len(pieces) < _MOST_CLITICS:
                     yield from self.readings(stem, class_of, pieces)
 
-    def words_of(self, reading: Reading) -> list[str]:
+    def words_of(self, reading: Division) -> list[str]:
         return [reading.host, *(word for piece in reading.pieces for word in self._pieces[piece])]
 
 

@@ -52,7 +52,7 @@ def _slots(
 def sum_weights(
     facts: Buffer, places: Buffer, steps: Buffer, factors: Buffer, weights: Buffer
 ) -> bytes:
-    """The int32 score of each place. The twin of native/_gaps.c."""
+    """The int32 score of each place. The twin of native/boundaries.c."""
     blocks = (places[at : at + _BLOCK] for at in range(0, len(places), _BLOCK))
     slots = (_slots(facts, block, steps, factors, len(weights)) for block in blocks)
     return b"".join(weights.take(own).sum(1, np.int32).tobytes() for own in slots)

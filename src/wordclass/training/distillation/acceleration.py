@@ -19,7 +19,7 @@ class _IntegerLinear(nn.Module):
     """
 
     def __init__(self, layer: nn.Linear, peaks: Tensor, engine: str) -> None:
-        from wordclass.tagging.compiled import Layer
+        from wordclass.tagging.compiled import CompiledLayer
 
         super().__init__()
         moved = (peaks.clamp_min(1e-3) / layer.weight.abs().amax(0).clamp_min(1e-3)).sqrt()
@@ -27,7 +27,7 @@ class _IntegerLinear(nn.Module):
         weights, scales = quantised((layer.weight * moved).numpy(), LARGEST_WEIGHT)
         # A copy, because weights mapped from a file may be out of alignment.
         bias = 0 * scales if layer.bias is None else layer.bias.detach().numpy().copy()
-        self._layer = Layer(engine, weights, scales, bias, None, 1)
+        self._layer = CompiledLayer(engine, weights, scales, bias, None, 1)
 
     def forward(self, x: Tensor) -> Tensor:
         flat = x.reshape(-1, x.shape[-1]) * self._shrink

@@ -24,14 +24,14 @@ from wordclass.training.distillation.fine_tuning import fine_tune
 from wordclass.training.distillation.labelling import label, label_all
 from wordclass.training.distillation.teacher import Teacher, batches_by_length
 from wordclass.training.examples import Taught
-from wordclass.training.fitting import Run
+from wordclass.training.fitting import TrainingRun
 from wordclass.training.overlap import key_of
 from wordclass.training.progress import described, progress_bar, say
 from wordclass.training.settings import STUDENT, VECTOR_WORDS, Settings
 from wordclass.training.untagged import word_lists
 from wordclass.training.validation import Dev
 from wordclass.training.vectors import load_vectors, write_vectors
-from wordclass.training.vocabulary import Forms
+from wordclass.training.word_types import Forms
 
 _DRAFT = replace(
     Settings(**STUDENT), second_stage=(), dropout=0.2, min_count=1, epochs=8, case_noise=0.05
@@ -41,7 +41,7 @@ _RANGE_SENTENCES = 150  # those that show the range of the teacher's activations
 
 @dataclass
 class Distillation:
-    student: Run  # with no vectors and no taught sentences yet
+    student: TrainingRun  # with no vectors and no taught sentences yet
     teacher_name: str
     teacher_layers: int | None
     teacher_epochs: int

@@ -28,7 +28,7 @@ from wordclass.models.scheme import rows_of
 from wordclass.training.examples import bounds_of, spread
 from wordclass.training.hardware import isolated
 from wordclass.training.loop import Loop
-from wordclass.training.morphology.network import SIZE, UNITS, Network
+from wordclass.training.morphology.sentence_network import SIZE, UNITS, SentenceNetwork
 from wordclass.training.optimizers import optimizers_for
 
 MOST_ANALYSES = 16_384
@@ -41,7 +41,7 @@ _WORD_DROPOUT, _KEY_DROPOUT = 0.5, 0.1  # as the settings word_dropout and featu
 _LEAST_STEPS = 150
 
 
-class Word(NamedTuple):
+class AnalysedWord(NamedTuple):
     text: str
     tags: Tags
     analysis: Analysis | None  # None where the corpus does not say
@@ -98,7 +98,7 @@ class _Options:
         }
 
 
-def _examples(sentences: Sequence[list[Word]], options: _Options) -> _Examples:
+def _examples(sentences: Sequence[list[AnalysedWord]], options: _Options) -> _Examples:
     words = [word for sentence in sentences for word in sentence]
     numbers: dict[tuple[str, Tags], int] = {}
     pairs = np.array([numbers.setdefault(word[:2], len(numbers)) for word in words])
@@ -143,7 +143,7 @@ class _Fitting:
         self._uses[self.keys.searchsorted(inherited)] += _INHERITED_USES
         size = earlier.arrays["table.values"].shape[1] if earlier else SIZE
         hidden = earlier.arrays["output.weights"].shape[1] if earlier else UNITS
-        self.network = Network(len(self.keys), analyses, size, hidden)
+        self.network = SentenceNetwork(len(self.keys), analyses, size, hidden)
         if earlier:
             self.network.start_from(earlier, self.keys)
 
@@ -195,7 +195,7 @@ class _Fitting:
 
 
 def learn_features(
-    sentences: Sequence[list[Word]], earlier: Part | None, seed: int, progress: bool
+    sentences: Sequence[list[AnalysedWord]], earlier: Part | None, seed: int, progress: bool
 ) -> Part:
     if earlier:
         Features(earlier, [(None, None, None)], "numpy")  # checks its arrays

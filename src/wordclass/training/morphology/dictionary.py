@@ -26,7 +26,7 @@ _NAMES = (
 _PHRASE = re.compile(r"part of speech|pos tag|(?!pos|tag|lemma)\w+ form|word class", re.IGNORECASE)
 
 
-class Entry(NamedTuple):
+class Listing(NamedTuple):
     form: str
     tag: str  # UPOS or XPOS
     lemma: str
@@ -81,7 +81,7 @@ def _header(line: str, separator: str, is_first: bool) -> tuple[list[int], int] 
 
 def read_dictionary(
     path: PathLike | None, labels: Iterable[Label], encoding: str | None
-) -> list[Entry]:
+) -> list[Listing]:
     """Its tags must be among the `labels`. A header may put the fields in another order."""
     if path is None:
         return []
@@ -104,7 +104,7 @@ def read_dictionary(
         return separator != " " and len(cells) >= 3  # a title may well have three words
 
     separator = max(_SEPARATORS, key=fit)
-    entries: list[Entry] = []
+    entries: list[Listing] = []
     order, widest = [0, 1, 2], 3
     for number, line in source.below_title(lines, is_data):
         if not (cells := _cells(line, separator)):
@@ -140,7 +140,7 @@ def read_dictionary(
             raise source.error(number, f"a form or a lemma has at most {LONGEST_WORD} characters")
         if len(entries) == MOST_ENTRIES:
             raise source.error(number, f"a dictionary has at most {MOST_ENTRIES:,} entries")
-        entries.append(Entry(plain(form), tag, plain(lemma)))
+        entries.append(Listing(plain(form), tag, plain(lemma)))
     if not entries:
         raise InputError(f"{source.name} has no entries: lines of a form, a tag and a lemma")
     if len({own.lemma for own in entries}) > max(5, 1.5 * len({own.form for own in entries})):

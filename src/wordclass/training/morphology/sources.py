@@ -16,7 +16,7 @@ from wordclass.annotating.features import Tags
 from wordclass.annotating.lemmatiser import LONGEST_WORD, plain
 from wordclass.models.file import MOST_BYTES
 from wordclass.models.parts import Part, damaged
-from wordclass.training.morphology.dictionary import Entry
+from wordclass.training.morphology.dictionary import Listing
 from wordclass.training.privacy import LEAST_USES, is_public
 
 Pair = tuple[str, Tags]  # a word and its label
@@ -86,7 +86,7 @@ class Sources:
             if commonest(own) != best:
                 own[best] = max(own.values()) + 1
 
-    def add_dictionary(self, entries: list[Entry]) -> None:
+    def add_dictionary(self, entries: list[Listing]) -> None:
         """Of a corpus's lemmas for a listed form, only those that are listed too remain."""
         allowed: dict[tuple[str, str | None], set[str]] = defaultdict(set)
         for form, tag, lemma in reversed(entries):  # the first entry counts

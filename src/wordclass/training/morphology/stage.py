@@ -18,11 +18,11 @@ from wordclass.tagger import Tagger
 from wordclass.training.corpus import Tagged, mark_featureless
 from wordclass.training.correcting import HANDFUL, remembering
 from wordclass.training.labels import TAG_COLUMNS, agrees, tags_of, values_of
-from wordclass.training.morphology.analyses import Word, learn_features
-from wordclass.training.morphology.dictionary import Entry
-from wordclass.training.morphology.lemmas import learn_lemmas
+from wordclass.training.morphology.analyses import AnalysedWord, learn_features
+from wordclass.training.morphology.dictionary import Listing
+from wordclass.training.morphology.fit_lemmas import learn_lemmas
 from wordclass.training.morphology.sources import Pair, Sources
-from wordclass.training.overlap import Learnt
+from wordclass.training.overlap import Seen
 from wordclass.training.progress import described, say
 
 Lesson = list[tuple[Sentence, list[Tags]]]  # a corpus, with each word's label
@@ -47,12 +47,12 @@ def _labels(model: Model, sentences: Sequence[Sentence]) -> Iterator[list[Tags]]
 
 def _words(
     sentence: Sentence, labels: list[Tags], unsure: dict[Pair, dict[str, str]]
-) -> Iterator[Word]:
+) -> Iterator[AnalysedWord]:
     columns = values_of(sentence, "feats"), values_of(sentence, "lemma")
     for word, tags, feats, lemma in zip(sentence.words, labels, *columns, strict=True):
         choices = unsure.get((plain(word).lower(), tags)) if lemma else None
         own = choices.get(lemma.lower(), "") if choices and lemma else ""
-        yield Word(word, tags, Analysis(feats, own) if feats else None)
+        yield AnalysedWord(word, tags, Analysis(feats, own) if feats else None)
 
 
 def _scores(model: Model, dev: Sequence[Sentence], columns: Sequence[str]) -> dict[str, float]:
@@ -70,7 +70,7 @@ class MorphologyStage:
     columns: tuple[str, ...]  # among "feats" and "lemma"
     corpus: Tagged  # all of it, since no epoch has to be chosen
     dev: Tagged | None  # only scored
-    dictionary: list[Entry]
+    dictionary: list[Listing]
     seed: int
     progress: bool
     earlier: Model | None = None
@@ -104,13 +104,13 @@ class MorphologyStage:
                 known = Choices.of(earlier).labels if earlier else []
                 taught = [list(_words(s, as_learnt(own, known), unsure)) for s, own in lesson]
                 parts["feats"] = learn_features(taught, earlier, self.seed, self.progress)
-        model = Learnt.of([s for own in lessons for s, _ in own]).recorded_in(model, self.earlier)
+        model = Seen.of([s for own in lessons for s, _ in own]).recorded_in(model, self.earlier)
         model, public = self._with(model, parts, {}), sources.public()
         for column, lesson in corrections:
             if lesson:  # a lemma would spell out its word
                 may_store = public.__contains__ if column == "lemma" else None
                 model = remembering(model, [s for s, _ in lesson], column, may_store)
-        dev = Learnt.by(model).fair(self.dev.sentences) if self.dev else ()
+        dev = Seen.by(model).fair(self.dev.sentences) if self.dev else ()
         scores = _scores(model, dev, self.columns) if dev else {}
         if scores:
             say(self.progress, f"With the predicted tags: dev {described(scores)}")

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from wordclass.core.threads import batches
 from wordclass.models import scheme
 from wordclass.training.privacy import is_public
-from wordclass.training.vocabulary import extract_all
+from wordclass.training.word_types import extract_all
 
 REACH = 2  # the words on each side that count as context
 UNKNOWN, EDGE, FIRST_WORD = range(3)  # the numbers in a window; words follow, commonest first

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from wordclass.splitting.learnt.boundaries import ASK, CUT, FACTS, JOIN, facts_of, pairs_of
-from wordclass.splitting.learnt.dictionary import Dictionary, hashes_by_length
+from wordclass.splitting.learnt.known_words import Dictionary, hashes_by_length
 from wordclass.splitting.learnt.letters import KINDS, Units
 from wordclass.training.splitting.regression import learn_linear
 
@@ -22,13 +22,13 @@ _ENOUGH_SHOWN = 50  # times that it must, and never otherwise, to need no classi
 _MOST_EXAMPLES = 1_500_000
 
 
-class Gold(NamedTuple):
+class GoldGaps(NamedTuple):
     units: Units
     cuts: NDArray[np.bool_]  # [units]: whether a word ends before each
     telling: NDArray[np.bool_]  # [units]: whether that gap is one to learn from
 
 
-def _verdicts(gold: Gold, good_sense: NDArray[np.uint8]) -> NDArray[np.uint8]:
+def _verdicts(gold: GoldGaps, good_sense: NDArray[np.uint8]) -> NDArray[np.uint8]:
     pairs, cuts = pairs_of(gold.units)[gold.telling[1:]], gold.cuts[1:][gold.telling[1:]]
     expected = good_sense.ravel()
     against = np.bincount(pairs[cuts != (expected[pairs] == CUT)], minlength=KINDS**2)
@@ -39,7 +39,7 @@ def _verdicts(gold: Gold, good_sense: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return verdicts.astype(np.uint8)
 
 
-def _words(gold: Gold) -> tuple[NDArray[np.int64], NDArray[np.uint32]]:
+def _words(gold: GoldGaps) -> tuple[NDArray[np.int64], NDArray[np.uint32]]:
     """The first unit and the hash of each word that is short enough for a Dictionary."""
     edges = gold.cuts.nonzero()[0]
     lengths = np.diff(edges) * (gold.units.keys[edges[:-1]] != 0)
@@ -66,7 +66,7 @@ def _honest_matches(
 
 
 def learn_gaps(
-    gold: Gold, good_sense: NDArray[np.uint8], templates: str
+    gold: GoldGaps, good_sense: NDArray[np.uint8], templates: str
 ) -> dict[str, NDArray[Any]]:
     """The arrays of a `Gaps`. `good_sense` [KINDS, KINDS] has JOIN or CUT for each pair."""
     verdicts = _verdicts(gold, good_sense)

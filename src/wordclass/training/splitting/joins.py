@@ -8,8 +8,8 @@ from wordclass.models.parts import Part
 from wordclass.splitting.chunks import find_chunks
 from wordclass.splitting.learnt.boundaries import CUT
 from wordclass.splitting.learnt.letters import KINDS
-from wordclass.splitting.words import NO_VOCABULARY, Row
-from wordclass.training.splitting.gaps import Gold, learn_gaps
+from wordclass.splitting.word_finder import NO_VOCABULARY, TokenRow
+from wordclass.training.splitting.gaps import GoldGaps, learn_gaps
 from wordclass.training.splitting.written import Written
 
 # A gap's place is the token after it.
@@ -33,11 +33,13 @@ def learn_joins(written: Written) -> Part | None:
     ends = np.sort(np.append(written.ends, chunks.ends[later - 1]))
     pieces = (text[a:b] or " " for a, b in zip(starts.tolist(), ends.tolist(), strict=True))
     facts = np.array(list(map(NO_VOCABULARY.facts_of, pieces)), np.uint32)
-    row = Row.of(facts, starts.searchsorted(np.append(written.starts, len(text))[written.bounds]))
+    row = TokenRow.of(
+        facts, starts.searchsorted(np.append(written.starts, len(text))[written.bounds])
+    )
     units = row.units()
     cuts, telling = np.ones(len(units.keys), np.bool_), np.zeros(len(units.keys), np.bool_)
     cuts[row.places] = np.isin(starts, written.starts)
     telling[row.places[1:]] = starts[1:] > ends[:-1]
     apart = np.full((KINDS, KINDS), CUT, np.uint8)
-    arrays = learn_gaps(Gold(units, cuts, telling), apart, _TEMPLATES)
+    arrays = learn_gaps(GoldGaps(units, cuts, telling), apart, _TEMPLATES)
     return None if (arrays["verdicts"] == CUT).all() else Part({}, arrays)

@@ -13,7 +13,7 @@ from wordclass import native
 from wordclass.core.strings import Strings
 from wordclass.models.parts import Part
 from wordclass.splitting.ends import signs
-from wordclass.splitting.ends.contexts import ENDS, JOINS, SLOTS, Habits, Reading, slot, walk
+from wordclass.splitting.ends.contexts import ENDS, JOINS, SLOTS, ChunkedText, Habits, slot, walk
 from wordclass.splitting.ends.judge import TERMS, Classifier, SentenceEnds, Verdicts
 from wordclass.splitting.english import English
 from wordclass.splitting.sentences import ENDS_BEFORE, Closing
@@ -76,7 +76,7 @@ def _classifier() -> Classifier:
     return Classifier(slots, factors, np.zeros(WEIGHTS, np.int8))
 
 
-class _Examples(NamedTuple):
+class _Gaps(NamedTuple):
     contexts: NDArray[np.int64]  # [gaps, SLOTS]
     ends: NDArray[np.bool_]  # [gaps]
 
@@ -95,7 +95,7 @@ def _splitter(rules: Rules, part: Part) -> Splitter:
     return (CompiledSplitter if native.core else Splitter)(rules, SentenceEnds(part), Strings())
 
 
-def _examples(reading: Reading, words: Habits, opens: NDArray[np.bool_]) -> _Examples:
+def _examples(reading: ChunkedText, words: Habits, opens: NDArray[np.bool_]) -> _Gaps:
     """The doubtful gaps, where `opens` [chunks] marks each sentence's first chunk."""
     contexts: dict[int, NDArray[np.int64]] = {}
 
@@ -105,10 +105,10 @@ def _examples(reading: Reading, words: Habits, opens: NDArray[np.bool_]) -> _Exa
 
     walk(reading, words, note)
     found = np.array(list(contexts.values()), np.int64).reshape(-1, SLOTS)
-    return _Examples(found, opens[list(contexts)])
+    return _Gaps(found, opens[list(contexts)])
 
 
-def _contradicted(examples: _Examples) -> set[str]:
+def _contradicted(examples: _Gaps) -> set[str]:
     """The verdicts that go against this corpus's conventions."""
     fitting = _verdicts().fitting(examples.contexts)
     decided = fitting.any(1)
@@ -129,7 +129,7 @@ def _prior(classifier: Classifier) -> NDArray[np.float64]:
     return prior
 
 
-def _fitted(examples: _Examples, words: Habits, dropped: set[str]) -> Part:
+def _fitted(examples: _Gaps, words: Habits, dropped: set[str]) -> Part:
     classifier = _classifier()
     weights = fit_logistic(classifier.places(examples.contexts), examples.ends, _prior(classifier))
     classifier.weights[:] = np.clip(np.rint(weights / _STEP), -127, 127)
@@ -151,7 +151,7 @@ def _prose(lines: list[str]) -> list[str]:
     return [line for line in sample if line[0].isupper() and line.rstrip('"”»')[-1] in ".?!"]
 
 
-def _corrections(part: Part, prose: list[str], rules: Rules, most: int) -> _Examples:
+def _corrections(part: Part, prose: list[str], rules: Rules, most: int) -> _Gaps:
     """The gaps with no stop in the paragraphs of `prose` where `part` sees an end at one.
 
     A treebank of web text teaches that sentences often end with no stop. Careful prose shows, with
@@ -174,7 +174,7 @@ def _corrections(part: Part, prose: list[str], rules: Rules, most: int) -> _Exam
     contexts, answers = _examples(reading, SentenceEnds(part).habits, opens)
     unmarked = contexts[:, slot("last", "closing")] == Closing.NONE
     chosen = (unmarked & (contexts[:, slot("last", "signs")] & signs.FINAL == 0)).nonzero()[0]
-    return _Examples(contexts[chosen[:most]], answers[chosen[:most]])
+    return _Gaps(contexts[chosen[:most]], answers[chosen[:most]])
 
 
 def learn_sentence_ends(
@@ -197,5 +197,5 @@ def learn_sentence_ends(
         more = _corrections(part, prose, rules, int(_MOST_CORRECTIONS * len(examples.ends)))
         if len(more.ends):
             contexts = np.concatenate([examples.contexts, more.contexts])
-            part = _fitted(_Examples(contexts, np.append(examples.ends, more.ends)), words, dropped)
+            part = _fitted(_Gaps(contexts, np.append(examples.ends, more.ends)), words, dropped)
     return part

@@ -42,19 +42,19 @@ class Forms:
         )
 
 
-def extract_all(words: list[str]) -> scheme.Features:
+def extract_all(words: list[str]) -> scheme.Extracted:
     parts = [scheme.extract(words[i : i + _AT_ONCE]) for i in range(0, len(words), _AT_ONCE)]
-    return scheme.Features(*map(np.concatenate, zip(*parts, strict=True)))
+    return scheme.Extracted(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 @dataclass
-class Table:
+class KeyTable:
     keys: NDArray[np.uint64]  # [rows], sorted; row 0 is for what is absent or unknown
     counts: NDArray[np.float32]  # [rows]: occurrences in training
     rows: NDArray[np.int32]  # [words, features]
 
 
-class Vocabulary:
+class WordTypes:
     def __init__(
         self,
         words: list[str],
@@ -65,7 +65,7 @@ class Vocabulary:
     ) -> None:
         self.words, self.counts = words, counts
         self.features = extract_all(words)
-        self.tables: dict[str, Table] = {}
+        self.tables: dict[str, KeyTable] = {}
         for name, size in layout.tables.items():
             if name == "characters":
                 keys = self.features.characters()
@@ -78,7 +78,7 @@ class Vocabulary:
             seen = np.bincount(rows.ravel(), counts.repeat(rows.shape[1]), len(known))
             if name != "vectors" and name in inherited:
                 seen[np.isin(known, inherited[name])] += _INHERITED_COUNT
-            self.tables[name] = Table(known, seen.astype(np.float32), rows)
+            self.tables[name] = KeyTable(known, seen.astype(np.float32), rows)
 
     def _frequent(self, keys: NDArray[np.uint64], least: int, most: int) -> NDArray[np.uint64]:
         used = self.counts > 0

@@ -35,14 +35,14 @@ _INNER_SPACE = re.compile(r"[ \xa0\u2009\u202f]|[ \t]*+(?:\r\n?|\n)[ \t]*+")
 NO_VOCABULARY = WordClasses(np.zeros(0, np.uint32), np.zeros(0, np.uint8))
 
 
-class Row(NamedTuple):
+class TokenRow(NamedTuple):
     """Tokens side by side, with empty units around each sentence."""
 
     facts: NDArray[np.uint32]  # [FACTS, units]
     places: NDArray[np.int64]  # [tokens]: the unit of each
 
     @classmethod
-    def of(cls, facts: NDArray[np.uint32], bounds: NDArray[np.int64]) -> Row:
+    def of(cls, facts: NDArray[np.uint32], bounds: NDArray[np.int64]) -> TokenRow:
         """`facts` is [tokens, FACTS], and `bounds` those of the sentences."""
         places = np.repeat(MARGIN * np.arange(1, len(bounds)), np.diff(bounds))
         places += np.arange(len(facts))
@@ -79,7 +79,7 @@ class _TokenCache:
                 self.entries[known + at] = self._add(new[at], words) * (-1 if doubtful else 1)
         return np.asarray(numbers)
 
-    def row(self, spans: Spans, ids: Ids, needed: NDArray[np.intp]) -> Row:
+    def row(self, spans: Spans, ids: Ids, needed: NDArray[np.intp]) -> TokenRow:
         """Only the facts of the tokens at `needed` are sure to be there."""
         numbers = self.numbers(ids)
         facts = np.frombuffer(self._facts, np.uint32).reshape(-1, len(FACTS))
@@ -87,7 +87,7 @@ class _TokenCache:
             new, firsts = np.unique(numbers[lacking], return_index=True)
             tokens = Coded(self.strings, ids[lacking[firsts]]).values()
             facts[new] = list(map(self._finder.vocabulary.facts_of, tokens))
-        return Row.of(facts.take(numbers, axis=0), spans.bounds)
+        return TokenRow.of(facts.take(numbers, axis=0), spans.bounds)
 
     def _add(self, token: str, words: Sequence[str]) -> int:
         joined = "".join(words)

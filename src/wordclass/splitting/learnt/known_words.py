@@ -31,7 +31,7 @@ def hashes_by_length(keys: NDArray[np.uint32]) -> Iterator[NDArray[np.uint32]]:
 @native.twin
 def match_words(keys: Buffer, bits: Buffer) -> bytes:
     """uint8 [3, units], with a bit for each length of word that begins with the unit, that ends
-    with it, and that has both it and the one before. The twin of native/_gaps.c.
+    with it, and that has both it and the one before. The twin of native/boundaries.c.
     """
     begins, ends, inside = found = np.zeros((3, len(keys)), np.uint8)
     unbroken = np.ones(len(keys) + 1, np.bool_)

@@ -10,8 +10,7 @@ from itertools import accumulate
 from wordclass.errors import InputError
 from wordclass.formats.streams import LONGEST_MARKUP, Input, excerpt
 from wordclass.formats.xml.documents import Documents
-from wordclass.formats.xml.outline import CLOSE, OPEN, REFERENCE, TEXT, Event, events_in
-from wordclass.formats.xml.vocabulary import (
+from wordclass.formats.xml.elements import (
     ASIDE,
     BLOCK,
     INLINE,
@@ -23,6 +22,7 @@ from wordclass.formats.xml.vocabulary import (
     WORDS,
     Element,
 )
+from wordclass.formats.xml.outline import CLOSE, OPEN, REFERENCE, TEXT, Event, events_in
 from wordclass.splitting.chunks import LINE_BREAKS
 from wordclass.splitting.pieces import PIECE_CHARACTERS
 
@@ -40,7 +40,7 @@ Run = tuple[str, int, int, Element | None]
 
 @dataclass(slots=True)
 class Inline:
-    """An element's range in the prose, and in the mark-up. -1 is a tag in another stretch."""
+    """An element's range in the prose, and in the mark-up. -1 is a tag in another section."""
 
     element: Element
     first: int
@@ -50,7 +50,7 @@ class Inline:
 
 
 @dataclass(slots=True)
-class Stretch:
+class Section:
     """A job's share of a file, which no sentence leaves. Places count from its own start."""
 
     markup: str
@@ -110,7 +110,7 @@ class _Flow:
 class _Reader:
     def __init__(self, file: str | None) -> None:
         self.documents = Documents(file)
-        self.tokens: list[str] = []  # since the last stretch
+        self.tokens: list[str] = []  # since the last section
         self.start = self.at = 0
         self.flows = [_Flow()]
         self.open: list[Element] = []
@@ -119,14 +119,14 @@ class _Reader:
         self.prefixes = [("", 0)]  # each with the depth of the element that has it
         self.resumes = False
 
-    def take(self, events: list[Event]) -> Iterator[Stretch]:
+    def take(self, events: list[Event]) -> Iterator[Section]:
         for kind, token, value in events:
             if self.at - self.start > PIECE_CHARACTERS and len(self.flows) == 1 and not self.given:
                 if not self.flows[0].in_paragraph or self._follows_a_sentence():
-                    yield self.stretch()
+                    yield self.section()
                 elif kind == TEXT and not self.skipped and (cut := self._end_in(token)):
                     self._add(token[:cut], token[:cut])
-                    yield self.stretch()
+                    yield self.section()
                     token = token[cut:]
             if kind == TEXT and not self.skipped:
                 self._add(token, token)
@@ -139,7 +139,7 @@ class _Reader:
                     self.skipped += 1
                 elif (prefix := self._open(value)) is not None:
                     if self.at:
-                        yield self.stretch()
+                        yield self.section()
                     self.prefixes.append((prefix, len(self.open)))
             elif kind == CLOSE:
                 if self.skipped:
@@ -147,7 +147,7 @@ class _Reader:
                 else:
                     self._close(self.at + len(token))
                     if self.prefixes[-1][1] > len(self.open):
-                        yield self.stretch()
+                        yield self.section()
                         self.prefixes.pop()
             self.tokens.append(token)
             self.at += len(token)
@@ -225,7 +225,7 @@ class _Reader:
         else:
             self.documents.close(element, len(flow.runs))
 
-    def stretch(self) -> Stretch:
+    def section(self) -> Section:
         flow, at = self.flows[0], self.start
         if flow.asides:
             flow.end_paragraph(self.at)
@@ -244,7 +244,7 @@ class _Reader:
         for character in LINE_BREAKS:
             text = text.replace(character, " ")
         text = text.replace(_BREAK, "\n")
-        stretch = Stretch(
+        section = Section(
             "".join(self.tokens),
             text,
             edges,
@@ -259,10 +259,10 @@ class _Reader:
         )
         self.tokens, self.start, flow.runs = [], self.at, []
         self.resumes = flow.in_paragraph
-        return stretch
+        return section
 
 
-def stretches_of(source: Input) -> Iterator[Stretch]:
+def sections_of(source: Input) -> Iterator[Section]:
     reader = _Reader(source.document)
     for events in events_in(source):
         yield from reader.take(events)
@@ -272,4 +272,4 @@ def stretches_of(source: Input) -> Iterator[Stretch]:
                 f"{source.name}: in {tag}, a word, a sentence or a note passes the limit of "
                 f"{LONGEST_MARKUP:,} characters with its mark-up. Divide it"
             )
-    yield reader.stretch()
+    yield reader.section()

@@ -80,7 +80,7 @@ class Pretraining:
             if device is None:
                 vectors = vectors_by_counting(text, self.size)
             else:
-                from wordclass.training.pretraining.ranking import vectors_by_ranking
+                from wordclass.training.pretraining.objective import vectors_by_ranking
 
                 vectors = vectors_by_ranking(
                     text,

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from wordclass.core.spans import Spacing
-from wordclass.core.storage import spacing_of, views_of
+from wordclass.core.storage import spacing_of
+from wordclass.core.stretches import Run
 from wordclass.core.views import Sentence
 from wordclass.errors import InputError
-from wordclass.formats.items import Item, flattened
+from wordclass.formats.cells import CellError
+from wordclass.formats.items import Item
 from wordclass.formats.notes import notes_of, opens_paragraph
+from wordclass.formats.options import Writing
+from wordclass.formats.sheets import Sheet
 from wordclass.formats.spelling import FORBIDDEN, attribute, attributes, escaped, is_punctuation
-from wordclass.formats.writer import Writer
+from wordclass.formats.writer import Piece, Writer
+from wordclass.formats.xml.elements import TEI
 from wordclass.formats.xml.in_place import tagged_markup
-from wordclass.formats.xml.reading import Annotated, Marked
-from wordclass.formats.xml.vocabulary import TEI
+from wordclass.formats.xml.marked import ATTRIBUTES, Marked
 
 _HEAD = f"""\
 <?xml version="1.0" encoding="UTF-8"?>
@@ -25,47 +30,36 @@ _HEAD = f"""\
 """
 
 
-def _marked(item: Item) -> Marked | None:
-    own = item.passage if isinstance(item, Annotated) else item
-    return own if isinstance(own, Marked) else None
+def _woven(passage: Marked, sheet: Sheet, options: Writing, is_upos: bool) -> bytes:
+    batch = passage.batch
+    columns = {"pos": sheet.own("upos" if is_upos else "tag")} if batch.predictor else {}
+    for name, column in ATTRIBUTES.items():
+        if column != "tag" and options.shows(column) and (coded := batch.column(column)):
+            columns[name] = coded
+    return tagged_markup(passage, {name: own.compact() for name, own in columns.items()}).encode()
 
 
 class XmlWriter(Writer):
     _in_place = False
 
-    def _woven(self, passage: Marked) -> bytes:
-        batch = passage.batch
-        if batch.predictor:
-            self.tags(next(views_of(batch)))  # which settles the tag set
-        upos = batch.column("upos") if passage.one_tag == "upos" and not self.asked else None
-        columns = {
-            "pos": upos or (self.coded_tags(batch) if batch.predictor else None),
-            "msd": self.coded(batch, "feats"),
-            "lemma": self.coded(batch, "lemma"),
-        }
-        return tagged_markup(passage, {k: own for k, own in columns.items() if own}).encode()
+    def pieces(self, job: Sequence[Item]) -> Iterator[Piece]:
+        passage = job[0] if isinstance(job[0], Marked) else None
+        if passage and not (passage.section.opens_file and (self._in_place or self.count)):
+            self._in_place, run = True, Run(passage.batch)
+            sheet = Sheet(run, self.options, self.tagset_of_run(run) if len(run) else None, 0)
+            is_upos = passage.one_tag == "upos" and not self.asked and bool(run.column("upos"))
+            yield partial(_woven, passage, sheet, self.options, is_upos)
+        elif passage or self._in_place:
+            raise InputError(
+                "an XML file keeps its own mark-up, so it cannot share an output with other "
+                "files. Give -o a FOLDER/, or choose another format with --to"
+            )
+        else:
+            yield from super().pieces(job)
 
-    def prepared(self, items: Sequence[Item]) -> Sequence[Item]:
-        for passage in filter(None, map(_marked, items)):
-            passage.encoded = self._woven(passage)
-        return items
-
-    def encoded(self, items: Iterable[Item]) -> Iterator[bytes]:
-        for item in items:
-            passage = _marked(item)
-            if passage and not (passage.stretch.opens_file and (self._in_place or self.count)):
-                self._in_place = True
-                yield passage.encoded or self._woven(passage)
-            elif passage or self._in_place:
-                raise InputError(
-                    "an XML file keeps its own mark-up, so it cannot share an output with other "
-                    "files. Give -o a FOLDER/, or choose another format with --to"
-                )
-            else:
-                yield from self._one_by_one(flattened([item]))
-        if not self._in_place:
-            last = "</p>\n</div>\n" if self.count else f"{_HEAD}<p/>\n"
-            yield f"{last}</body></text>\n</TEI>\n".encode()
+    def end(self) -> str:
+        last = "</p>\n</div>\n" if self.count else f"{_HEAD}<p/>\n"
+        return "" if self._in_place else f"{last}</body></text>\n</TEI>\n"
 
     def _tokens(self, sentence: Sentence) -> Iterator[str]:
         words, none = sentence.words, [None] * len(sentence)
@@ -101,5 +95,5 @@ class XmlWriter(Writer):
         self.words(sentence)
         text = f"{before}<s>{''.join(self._tokens(sentence))}</s>\n"
         if found := FORBIDDEN.search(text):
-            raise self.refusal("the character", found[0])
+            raise CellError("the character", found[0])
         return text

@@ -96,10 +96,10 @@ class DistillationJob:
 
         from wordclass.training.adapting import completed, warn_of_new_tags
         from wordclass.training.distillation.pipeline import Distillation
-        from wordclass.training.fitting import Run
+        from wordclass.training.fitting import TrainingRun
         from wordclass.training.hardware import pick_device
         from wordclass.training.morphology.stage import MorphologyStage
-        from wordclass.training.splitting.splitter import choose_splitter
+        from wordclass.training.splitting.fit_splitter import choose_splitter
 
         taught = [*corpus.sentences, *finish_on]
         if earlier and given != columns:  # the teacher learns the other columns from that model
@@ -125,7 +125,7 @@ class DistillationJob:
         # It would list every layer that is left out, as though that were a fault.
         logging.set_verbosity_error()
         logging.disable_progress_bar()
-        student = Run(
+        student = TrainingRun(
             settings,
             labels,
             training,

@@ -1,20 +1,19 @@
-"""A token a row: what a line holds, and where sentences end. For `vertical`, `cwb` and `csv`."""
+"""A token a row: what a line holds. For `vertical`, `cwb` and `csv`."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from html import unescape
-from itertools import takewhile
 
 from wordclass.core.columns import COLUMNS, LABEL_COLUMNS
 from wordclass.core.spans import Spacing
+from wordclass.core.strings import Memo
 from wordclass.core.views import Sentence
 from wordclass.formats.known_tags import KNOWN_TAGS
-from wordclass.formats.notes import NO_VALUE, Notes, sentence_of
-from wordclass.formats.options import Reading
-from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, Input, excerpt
+from wordclass.formats.notes import Notes, notes_of
+from wordclass.formats.streams import LONGEST_SENTENCE, excerpt
 from wordclass.formats.words import blank_separated
 
 TAG_ROLES = ("tag", *LABEL_COLUMNS)  # "tag" is the one tag of a file that does not say which
@@ -25,6 +24,7 @@ _BLOCKS = (*_DOCUMENTS, "s", "sentence", "p", "paragraph", "head", "div", "chapt
 _AS_IN_XML = r"""[^<>"'\t]*+(?:(?:"[^"\t]*+"|'[^'\t]*+')[^<>"'\t]*+)*"""
 _WITH_APOSTROPHES = r"""[^<>"\t]*+(?:"[^"\t]*+"[^<>"\t]*+)*"""
 _MARKUP = re.compile(rf"<([/?!]?)([^\W\d][\w:.-]*+|--)(?:{_AS_IN_XML}|{_WITH_APOSTROPHES})>")
+_PARAGRAPH = re.compile(r"<(p|head|text|doc)[\s>]")
 _ID = re.compile(r"""\sid=(?:"([^"]*)"|'([^']*)')""")
 _DOCSTART = re.compile(r"-DOCSTART-(\s+(-X-|O|-DOCSTART-)(\s.*)?)?")
 _KEY_AND_VALUE = re.compile(r"# [\w:.-]{2,}( id)? = ")
@@ -92,7 +92,14 @@ class Table(Notes):
         return is_edited and len(tokens[0]) > len(self.layout.roles)
 
 
-def mark_of(line: str) -> Mark | None:
+def kept_table(sentence: Sentence, format: str | None = None) -> Table | None:
+    """Its rows, if they still fit it and are of that format."""
+    if not isinstance(table := notes_of(sentence), Table) or len(table.tokens) != len(sentence):
+        return None
+    return table if format in (None, table.layout.format) else None
+
+
+def _mark_of(line: str) -> Mark | None:
     """What a line is, if its look alone shows that it is not a token."""
     line = line.strip()
     if not line:
@@ -112,6 +119,9 @@ def mark_of(line: str) -> Mark | None:
     return None
 
 
+mark_of: Callable[[str], Mark | None] = Memo(_mark_of, 2000).__getitem__
+
+
 def has_tabs(line: str) -> bool:
     return "\t" in line.strip()
 
@@ -120,11 +130,15 @@ def may_be_comment(line: str) -> bool:
     return line.lstrip().startswith("#") and not has_tabs(line)
 
 
+def unquoted(cell: str) -> str:
+    return found[1].replace('""', '"') if (found := QUOTED.fullmatch(cell)) else cell
+
+
 def between_tabs(line: str) -> list[str]:
     """A line's cells, without empty ones at its end."""
     cells = [cell.strip() for cell in line.rstrip().split("\t", LONGEST_SENTENCE)]
     if '"' in line:
-        cells = [m[1].replace('""', '"') if (m := QUOTED.fullmatch(c)) else c for c in cells]
+        cells = list(map(unquoted, cells))
     return cells
 
 
@@ -149,67 +163,20 @@ def whole_text(word: str) -> str | None:
     return f"{excerpt(word)} seems to be a whole text. Give --field text, or --word-column text"
 
 
-def _sentence(table: Table, options: Reading) -> Sentence:
-    tokens, roles = table.tokens, table.layout.roles
+def table_of(layout: Layout, rows: Iterable[Row], document: str | None) -> Table:
+    table, width = Table(layout=layout, rows=[], document=document), max(layout.roles.values()) + 1
     touches: list[bool] = []
-    for row in table.rows:
+    opens = False
+    for row in rows:
         if isinstance(row, list):
             touches.append(False)
-        elif row.document is not None:
-            table.document = row.document
-        elif row.line.startswith("#"):
-            table.comments.append(row.line)
-        elif row.is_glue and touches:
-            touches[-1] = True
-    if any(touches):
-        table.spacing = Spacing(touches, [False] * len(tokens), False)
-    columns = {role: [row[place] for row in tokens] for role, place in roles.items()}
-    return sentence_of(columns["word"], columns, table, options.input_tags)
-
-
-def grouped(
-    source: Input, rows: Iterable[tuple[int, Row]], layout: Layout, options: Reading
-) -> Iterator[Sentence]:
-    """Rows as sentences. An empty cell in a column that numbers them means "as above"."""
-    roles, width = layout.roles, max(layout.roles.values()) + 1
-    numbering: list[str] = [role for role in ("document", "sentence") if role in roles]
-    current: dict[str, str] = {}
-    table = Table(layout=layout, rows=[])
-    marks: list[Mark] = []  # since the last token
-    ended, first, size = False, 0, 0
-    for number, row in rows:
-        first = first or number
-        if isinstance(row, Mark):
-            ended |= row.ends_sentence and bool(row.line or "sentence" not in roles)
-            marks += [row] if row.line else []
-            size += len(row.line)
-        else:
-            row += [""] * (width - len(row))
-            if not row[roles["word"]]:
-                problem = f"column {roles['word'] + 1} has no word in {excerpt(' '.join(row))}"
-                raise source.error(number, f"{problem}. Mend the row, or give --word-column")
-            if layout.may_be_texts and (doubt := whole_text(row[roles["word"]])):
-                raise source.error(number, doubt)
-            changes = {
-                role: row[roles[role]]
-                for role in numbering
-                if row[roles[role]] not in ("", current.get(role))
-                and (role == "document" or row[roles[role]] not in NO_VALUE)
-            }
-            if table.rows and (ended or changes):
-                closers = list(takewhile(lambda m: m.line[:2] == "</" or m.is_glue, marks))
-                table.rows += closers
-                yield _sentence(table, options)
-                table, marks = Table(layout=layout, rows=[]), marks[len(closers) :]
-                first, size = number, 0
-            if changes:
-                current |= changes
-                table.document = changes.get("document")
-            table.rows += [*marks, row]
-            marks, size = [], size + sum(map(len, row)) + len(row)
-            ended = "tag" in roles and row[roles["tag"]] == layout.last_tag
-        if len(table.rows) + len(marks) > LONGEST_SENTENCE or size > LONGEST_LINE:
-            raise source.too_long(first)
-    if table.rows:
-        table.rows += marks
-        yield _sentence(table, options)
+            table.rows.append(row + [""] * (width - len(row)))
+        elif row.line:
+            table.rows.append(row)
+            table.comments += [row.line] * row.line.startswith("#")
+            opens |= layout.format == "cwb" and bool(_PARAGRAPH.match(row.line))
+            if row.is_glue and touches:
+                touches[-1] = True
+    if any(touches) or layout.format == "cwb":
+        table.spacing = Spacing(touches, [False] * len(touches), opens)
+    return table

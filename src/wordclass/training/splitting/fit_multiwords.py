@@ -13,8 +13,8 @@ from wordclass.splitting.learnt.letters import folded, key_of
 from wordclass.splitting.learnt.multiwords import FACTS, Guesser, vocabulary_in
 from wordclass.splitting.learnt.sealed import sealed
 from wordclass.splitting.learnt.stored import nested
-from wordclass.splitting.words import Row
-from wordclass.training.splitting.clitics import learn_clitics
+from wordclass.splitting.word_finder import TokenRow
+from wordclass.training.splitting.fit_clitics import learn_clitics
 from wordclass.training.splitting.regression import learn_linear
 
 if TYPE_CHECKING:
@@ -119,7 +119,7 @@ def learn_multiwords(written: Written, sentences: Iterable[Sentence]) -> Part | 
     # Words that the corpus has once stand for the new ones.
     vocabulary = vocabulary_in(Part({}, classes.arrays(unseen_uses=1)))
     facts = {token: vocabulary.facts_of(token) for token in set(tokens)}
-    row = Row.of(np.array([facts[token] for token in tokens], np.uint32), written.bounds)
+    row = TokenRow.of(np.array([facts[token] for token in tokens], np.uint32), written.bounds)
     asked = [at for at, form in enumerate(forms) if form in doubtful]
     answers = np.array([at in written.words for at in asked], np.bool_)
     context = learn_linear(_TEMPLATES, FACTS, row.facts, row.places[asked], answers)

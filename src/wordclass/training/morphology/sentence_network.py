@@ -115,7 +115,7 @@ class AnalysisHead(nn.Module):
         }
 
 
-class Network(nn.Module):
+class SentenceNetwork(nn.Module):
     """Reads the sentence both ways. Each column that it predicts is a head on its hidden layer."""
 
     def __init__(self, keys: int, analyses: Sequence[Analysis], size: int, hidden: int) -> None:

@@ -11,10 +11,10 @@ from wordclass.errors import InputError
 from wordclass.models.parts import Part
 from wordclass.splitting.learnt.stored import nested
 from wordclass.splitting.tokenizer import rules_named
+from wordclass.training.splitting.fit_multiwords import learn_multiwords
+from wordclass.training.splitting.fit_tokens import learn_tokens
 from wordclass.training.splitting.joins import learn_joins
-from wordclass.training.splitting.multiwords import learn_multiwords
 from wordclass.training.splitting.sentence_ends import learn_sentence_ends
-from wordclass.training.splitting.tokens import learn_tokens
 from wordclass.training.splitting.written import written
 
 if TYPE_CHECKING:

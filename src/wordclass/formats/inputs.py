@@ -9,16 +9,14 @@ from os import PathLike as OsPathLike
 from os import stat_result
 from typing import Any
 
-from wordclass.core.columns import COLUMNS
-from wordclass.core.storage import fitted, sentence_from, set_document, spacing_of
+from wordclass.core.storage import fitted
 from wordclass.core.views import Sentence
 from wordclass.errors import ArgumentTypeError
 from wordclass.files.access import PathLike, names_below
-from wordclass.formats.catalogue import MARKUP, RAW, input_format
+from wordclass.formats.catalogue import input_format
 from wordclass.formats.folders import expand, listed
 from wordclass.formats.items import flattened
-from wordclass.formats.jobs import File, sentences_in, splitting, through
-from wordclass.formats.notes import annotate
+from wordclass.formats.jobs import File, by_file, splitting
 from wordclass.formats.options import Reading
 from wordclass.formats.partitions import partitions_of
 from wordclass.formats.streams import Input
@@ -68,20 +66,8 @@ def _read_files(
 
 
 def sentences_of(file: File, options: Reading) -> Iterator[Sentence]:
-    source, format, origin = file
-    if options.field is None and format not in (*RAW, *MARKUP):
-        yield from sentences_in(source, format, options, origin)
-        return
-    for sentence in flattened(
-        chain.from_iterable(through(splitting(options), [file], options, list))
-    ):
-        if options.field is None:  # offsets would count from a piece that the caller never sees
-            (notes := annotate(sentence)).spacing = spacing_of(sentence)
-            columns = {name: getattr(sentence, own) for name, own in COLUMNS.items()}
-            document = sentence.document
-            sentence = sentence_from(sentence.words, notes, **columns)
-            set_document(sentence, document, origin)
-        yield sentence
+    for _, items in by_file(splitting(options), [file], options, lambda _, items: items):
+        yield from flattened(items)
 
 
 def read(

@@ -14,7 +14,7 @@ from wordclass.splitting.learnt.boundaries import CUT, JOIN
 from wordclass.splitting.learnt.letters import KINDS, LETTERS, Kind, Letters, folded
 from wordclass.splitting.learnt.linear import MARGIN
 from wordclass.splitting.learnt.tokens import sentence_cuts, whole_ranges
-from wordclass.training.splitting.gaps import Gold, learn_gaps
+from wordclass.training.splitting.gaps import GoldGaps, learn_gaps
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -109,5 +109,5 @@ def learn_tokens(written: Written) -> Part:
     for sort, (first, end) in wholes:
         if sort not in divided:
             telling[first : end + 1] = False
-    arrays = learn_gaps(Gold(letters.units, cuts, telling), good_sense(), _TEMPLATES)
+    arrays = learn_gaps(GoldGaps(letters.units, cuts, telling), good_sense(), _TEMPLATES)
     return Part({"last_stop_comes_off": comes_off, "divided": divided}, arrays)

@@ -1,0 +1,129 @@
+"""A corpus's cells as a batch. A column becomes tags, and a sentence notes, when first read."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from wordclass.core.batch import Batch, Provenance, bounds_of
+from wordclass.core.columns import Coded
+from wordclass.core.stretches import any_in
+from wordclass.core.threads import batches
+from wordclass.formats.notes import NO_LEMMA, NO_VALUE, UNLABELLED, Notes
+from wordclass.formats.streams import Input
+
+_NO_TAG = NO_VALUE | {"", UNLABELLED}
+_NO_LEMMA = _NO_TAG.union(NO_LEMMA)
+_WORDS_AT_ONCE = 12_000
+
+
+class Corpus(Provenance):
+    """`cells` gives those of a role, with a list as their table, or None if the file lacks it."""
+
+    in_capitals = False  # whether its one tag a word is put so
+    has_na = True  # whether "NA" is an XPOS, as it is in some tag sets
+
+    def __init__(
+        self,
+        bounds: array[int],
+        cells: Callable[[str], Coded | None],
+        notes: Callable[[int], Notes | None],
+        declared: dict[int, str],
+        has_one_tag: bool = False,
+    ) -> None:
+        super().__init__()
+        self.one_tag = "xpos" if has_one_tag else None  # the column that the role "tag" fills
+        self._bounds, self.cells, self._notes = bounds, cells, notes
+        self.declared = declared  # by sentence, the documents that the file says it opens
+        self.words = cells("word") or Coded([], b"")
+
+    def batch(self) -> Batch:
+        (batch := Batch(self._bounds, self.words)).provenance = self
+        return batch
+
+    def first_notes(self) -> Notes:
+        """Those of the first sentence, to be changed."""
+        self.sources[0] = notes = self.source(0) or Notes()
+        return notes
+
+    def noted(self) -> Iterable[int]:
+        return range(len(self._bounds) - 1)
+
+    def source(self, number: int) -> Notes | None:
+        if number not in self.sources:
+            if notes := self._notes(number) or (self.one_tag and Notes()):
+                notes.one_tag = self.one_tag
+            self.sources.setdefault(number, notes)
+        return self.sources[number]  # type: ignore[no-any-return]
+
+    def column(self, name: str) -> Coded | None:
+        """In FEATS, "_" is a value, in a sentence that has any other."""
+        if not (cells := self.cells("tag" if name == self.one_tag else name)):
+            return None
+        if name == "lemma":
+            return self._lemmas(cells)
+        missing = _NO_TAG - {"NA"} if name == "xpos" and self.has_na else _NO_TAG
+        tags = [None if cell in missing else cell for cell in cells.table]
+        if name == self.one_tag and self.in_capitals:
+            tags = [tag and tag.upper() for tag in tags]
+        column = Coded(tags, cells.numbers)
+        if name == "feats" and None in tags:
+            lacks = column.missing()
+            places = np.flatnonzero(lacks & self._in_sentences_with(~lacks))
+            column = column.changed(places, Coded([UNLABELLED], np.zeros(len(places), np.uint32)))
+        return column if any(tags) else None
+
+    def _in_sentences_with(self, holds: np.ndarray) -> np.ndarray:
+        """[words], from [words]."""
+        bounds = np.frombuffer(self._bounds, np.int64)
+        return any_in(holds, bounds).repeat(np.diff(bounds))
+
+    def _lemmas(self, cells: Coded) -> Coded | None:
+        if not (doubtful := _NO_LEMMA.intersection(cells.table)):
+            return cells
+        if {"", UNLABELLED}.issuperset(cells.table):
+            return None
+        is_filled = self._in_sentences_with(~cells.among({"", UNLABELLED}))
+        places = np.flatnonzero(cells.among(doubtful) & is_filled)
+        own = map(_lemma, self.words.at(places).values(), cells.at(places).values())
+        lemmas = Coded([None if cell in doubtful else cell for cell in cells.table], cells.numbers)
+        return lemmas.changed(places, Coded.of([*own]).compact())
+
+
+def _lemma(word: str, cell: str) -> str | None:
+    """Words such as "_", "NA" and "nulls" do have lemmas that look like no value."""
+    is_own = cell in NO_VALUE and (cell in word + word.lower() or cell.lower() == word.lower())
+    return word if word == UNLABELLED else cell if is_own else None
+
+
+class Parsed(NamedTuple):
+    """One sentence, from a reader that goes through them one by one."""
+
+    words: list[str]
+    cells: dict[str, list[str]]  # by role
+    notes: Notes | None = None
+
+
+def corpus_of(sentences: list[Parsed]) -> Corpus:
+    def cells(role: str) -> Coded | None:
+        if role != "word" and not any(role in own.cells for own in sentences):
+            return None
+        lists = (own.cells.get(role) or [""] * len(own.words) for own in sentences)
+        flat = chain.from_iterable((own.words for own in sentences) if role == "word" else lists)
+        return Coded.of([*flat]).compact()
+
+    notes = [own.notes for own in sentences]
+    declared = {n: own.document for n, own in enumerate(notes) if own and own.document is not None}
+    bounds = bounds_of(len(own.words) for own in sentences)
+    return Corpus(bounds, cells, notes.__getitem__, declared, "tag" in sentences[0].cells)
+
+
+def collected(source: Input, sentences: Iterator[Parsed]) -> Iterator[Corpus]:
+    for burst in source.bursts(sentences):
+        for some in batches(burst, _WORDS_AT_ONCE, lambda own: len(own.words)):
+            for _, alike in groupby(some, lambda own: "tag" in own.cells):
+                yield corpus_of([*alike])
