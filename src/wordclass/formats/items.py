@@ -11,6 +11,7 @@ from wordclass.core.storage import moved, views_of
 from wordclass.core.stretches import Run
 from wordclass.core.views import Sentence
 from wordclass.formats.notes import OURS, Notes
+from wordclass.formats.roles import places_of_ids
 from wordclass.formats.streams import Margins
 from wordclass.formats.values import to_json
 
@@ -47,13 +48,22 @@ class Record:
     values: Sequence[Any]
     texts: list[Text]
     line: str | None = None  # as it stood in jsonl, where a number has its own spelling
-    origin: str = ""  # its own id, or else its number
+    number: int = 0  # in its file, from 1
     file: str | None = None  # where there are several
     margins: Margins | None = None  # of the file that it opens
 
+    @property
+    def origin(self) -> str:
+        """Its own id, or else its number."""
+        own = (self.values[at] for at in places_of_ids(tuple(self.names)))
+        ids = (as_text(value).strip() for value in own if value is not None and value == value)
+        return next(
+            filter(None, ids), f"{self.file}:{self.number}" if self.file else str(self.number)
+        )
+
     def size(self) -> int:
         """The characters of its texts."""
-        return sum(len(own.text or "") for own in self.texts)
+        return sum([len(own.text) for own in self.texts if own.text])
 
     def fields(self) -> dict[str, Any]:
         """Each under a name of its own: a spreadsheet's columns can share one, or lack one."""
@@ -86,13 +96,13 @@ class Record:
         left_out = ["", *(name for own in self.texts for name in (own.field, own.result_name))]
         left_out += self.added
         comments = [
-            f"# meta::{name} = {as_text(self.values[place])}"
-            for place, name in enumerate(self.names)
-            if name not in left_out
+            f"# meta::{field} = {as_text(self.values[place])}"
+            for place, field in enumerate(self.names)
+            if field not in left_out
         ]
-        notes: Notes | None = Notes(comments=comments, origin=self.origin)
+        notes: Notes | None = Notes(comments=comments, origin=(name := self.origin))
         for sentence in chain.from_iterable(own.sentences() for own in self.texts):
-            yield moved(sentence, source=notes, document=self.origin, file=self.origin)
+            yield moved(sentence, source=notes, document=name, file=name)
             notes = None
 
 

@@ -11,11 +11,10 @@ from wordclass.core.batch import Batch, Provenance
 from wordclass.core.threads import batches, in_order
 from wordclass.errors import InputError
 from wordclass.formats.catalogue import RAW, RECORDS, module_of
-from wordclass.formats.items import Heading, Item, Record, as_text
+from wordclass.formats.items import Heading, Item, Record
 from wordclass.formats.known_tags import settled
 from wordclass.formats.notes import Notes
 from wordclass.formats.options import Reading
-from wordclass.formats.roles import places_of_ids
 from wordclass.formats.streams import Input
 from wordclass.pipeline.languages import installed_model, tokenizer_of
 from wordclass.pipeline.stages import BATCH_CHARACTERS, Pipeline
@@ -148,12 +147,10 @@ def records_in(
     source.margins.format = format
     for number, item in enumerate(module_of(format).records(source, options), 1):
         record = item.record if isinstance(item, Heading) else item
-        record.file, record.margins = origin, source.margins if number == 1 else None
+        record.number, record.file = number, origin
+        record.margins = source.margins if number == 1 else None
         for text in record.texts if options.html else ():
             text.text, text.was_html = text.text and module_of("html").prose(text.text), True
-        own = (record.values[at] for at in places_of_ids(tuple(record.names)) if record is item)
-        ids = (as_text(value).strip() for value in own if value is not None and value == value)
-        record.origin = next(filter(None, ids), f"{origin}:{number}" if origin else str(number))
         yield item
 
 

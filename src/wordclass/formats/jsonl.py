@@ -102,10 +102,11 @@ def _parsed(source: Input, options: Reading) -> Iterator[Parsed]:
 
 
 def records(source: Input, options: Reading) -> Iterator[Record]:
+    wanted = options.fields
     for number, line, fields in _objects(source):
         names = list(fields)
         texts = {}
-        for name in options.fields:
+        for name in wanted:
             if (place := find(name, names)) is None:
                 problem = f"the record has no field {name!r}, only {', '.join(names)[:200]}"
                 mend = "Check --field, or give the record a null there"
@@ -113,7 +114,7 @@ def records(source: Input, options: Reading) -> Iterator[Record]:
             text = fields[names[place]]
             if text != text:  # NaN, which pandas has for a missing text
                 text = None
-            if not isinstance(text, str | None):
+            if not isinstance(text, str) and text is not None:
                 problem = f"{names[place]!r} holds a {type(text).__name__}, not a text"
                 raise source.error(number, f"{problem}. For a list of words, use --word-column")
             texts[place] = Text(names[place], text)
@@ -210,32 +211,41 @@ class JsonlWriter(Writer):
 
     def record(self, record: Record) -> Iterator[bytes]:
         before, *rest = _with_gaps(record).encode(errors=self.errors).split(b"\0")
-        for place, after in zip(rest[::2], rest[1::2], strict=True):
-            text = record.texts[int(place)]
-            before += b"null" if text.text is None else b"["
+        pieces = [before]
+        while rest:
+            text, after = record.texts[int(rest.pop(0))], rest.pop(0)
+            pieces.append(b"null" if text.text is None else b"[")
             for number, lines in enumerate(self.results(text)):
-                if number:
-                    yield before
-                before = (b", " if number else before) + b", ".join(lines)
-            before += b"]" * (text.text is not None) + after
-        yield before + b"\n"
+                if number:  # a long text is not held whole
+                    yield b"".join(pieces)
+                    pieces = [b", "]
+                pieces.append(b", ".join(lines))
+            pieces.append(after if text.text is None else b"]" + after)
+        yield b"".join([*pieces, b"\n"])
 
 
 @lru_cache(64)
-def _gaps(fields: tuple[str, ...]) -> str:
-    return ", ".join(f"{as_json(name)}: \0{place}\0" for place, name in enumerate(fields))
+def _gaps(names: tuple[str, ...], *fields: str) -> str | None:
+    """What follows a record's own fields, if none of those can be an earlier run's."""
+    if any(name.removeprefix(OURS).startswith(f"{own}_") for name in names for own in fields):
+        return None
+    return "".join(f", {as_json(f'{own}_tagged')}: \0{at}\0" for at, own in enumerate(fields))
 
 
 def _with_gaps(record: Record) -> str:
     """The record's JSON. In place of each result, its number stands between two NULs."""
-    results = tuple([own.result_name for own in record.texts])
-    added = {name: as_json(value) for name, value in record.added.items()}
-    if record.line and "\0" not in record.line and {*results, *added}.isdisjoint(record.names):
-        more = "".join([f", {as_json(name)}: {value}" for name, value in added.items()])
-        return f"{record.line[:-1].rstrip()}, {_gaps(results)}{more}}}"
-    fields = {name: as_json(value) for name, value in record.fields().items()}
-    fields |= {name: f"\0{place}\0" for place, name in enumerate(results)} | added
-    return "{" + ", ".join(f"{as_json(name)}: {value}" for name, value in fields.items()) + "}"
+    line = record.line if record.line and "\0" not in record.line else None
+    gaps = line and _gaps(tuple(record.names), *[own.field for own in record.texts])
+    if line and gaps and not (record.file or record.texts[0].was_html):
+        return f"{line[:-1].rstrip()}{gaps}}}"
+    fields = {own.result_name: f"\0{place}\0" for place, own in enumerate(record.texts)}
+    fields |= {name: as_json(value) for name, value in record.added.items()}
+    if line and fields.keys().isdisjoint(record.names):
+        opening = f"{line[:-1].rstrip()}, "
+    else:
+        opening = "{"
+        fields = {name: as_json(value) for name, value in record.fields().items()} | fields
+    return opening + ", ".join(f"{as_json(name)}: {value}" for name, value in fields.items()) + "}"
 
 
 writer = JsonlWriter

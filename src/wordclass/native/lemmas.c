@@ -132,15 +132,15 @@ static int case_of(Text word, Text folded) {
 
 static inline int same(Text one, Text other) { return one.size == other.size && stands_at(one, 0, other); }
 
-static PyObject *lemma_of(const Table *table, const Seeds *seeds, const uint8_t *cases, PyObject *given,
-                          PyObject *lowered) {
-    uint32_t word_codes[LONGEST_WORD], folded_codes[LONGEST_WORD], out[LONGEST_LEMMA];
-    Py_ssize_t size = PyUnicode_GetLength(given), folded_size = size < 0 ? -1 : PyUnicode_GetLength(lowered);
-    if (folded_size < 0) return NULL;
-    if (!size || !folded_size || size > LONGEST_WORD || folded_size > LONGEST_WORD) return PyUnicode_FromString("");
-    if (!PyUnicode_AsUCS4(given, word_codes, LONGEST_WORD, 0) || !PyUnicode_AsUCS4(lowered, folded_codes, LONGEST_WORD, 0))
-        return NULL;
-    Text word = {word_codes, (int)size}, folded = {folded_codes, (int)folded_size};
+/* A word as it is given and folded, and then its lemma, by their places among many characters. */
+typedef struct {
+    size_t word, lemma;
+    int size, folded_size, lemma_size, wanted; /* the last is the case that Python must give it */
+} Pair;
+
+/* Writes at most LONGEST_LEMMA characters. */
+static void find_lemma(const Table *table, const Seeds *seeds, const uint8_t *cases, const uint32_t *codes, Pair *pair, uint32_t *out) {
+    Text word = {codes + pair->word, pair->size}, folded = {word.codes + word.size, pair->folded_size};
     int32_t value = find(table, seeds->spelt, word);
     int32_t number = value == ABSENT ? find(table, seeds->folded, folded) : ABSENT;
     for (int look = 0; value == ABSENT && number == ABSENT && look < (same(word, folded) ? 2 : 4); look++) {
@@ -150,19 +150,36 @@ static PyObject *lemma_of(const Table *table, const Seeds *seeds, const uint8_t 
     int wanted = value & 3;
     if (value != ABSENT) number = value >> 2;
     Edit edit = number == ABSENT ? guess(table, seeds, folded) : edit_of(table, number);
-    Text lemma = applied(&edit, folded, folded_codes, out);
+    Text lemma = applied(&edit, folded, folded.codes, out);
     if (value == ABSENT) {
         int32_t known = find(table, seeds->known_for_tag, lemma);
         wanted = cases[case_of(word, folded) * (UNKNOWN + 1) + (known == ABSENT ? UNKNOWN : known & 3)];
     }
-    if (wanted == OWN && size == folded_size) lemma = applied(&edit, folded, word_codes, out);
+    if (wanted == OWN && word.size == folded.size) lemma = applied(&edit, folded, word.codes, out);
+    pair->lemma_size = lemma.size, pair->wanted = wanted;
+}
+
+/* Lays the words' characters end to end. One that is empty or too long has none. */
+static uint32_t *read_pairs(Borrowed *held, PyObject *words, PyObject *folded, Py_ssize_t count, Pair *pairs) {
+    uint32_t *codes = NULL;
+    for (size_t i = 0, used = 0, room = 0; !held->failed && i < (size_t)count; i++) {
+        PyObject *word = PyList_GetItem(words, i), *lowered = word ? PyList_GetItem(folded, i) : NULL;
+        Py_ssize_t size = lowered ? PyUnicode_GetLength(word) : -1, folded_size = size < 0 ? -1 : PyUnicode_GetLength(lowered);
+        pairs[i] = (Pair){used};
+        if ((held->failed = folded_size < 0) || !size || !folded_size || size > LONGEST_WORD || folded_size > LONGEST_WORD) continue;
+        if (!have_memory(held, grow((void **)&codes, &room, used + 2 * LONGEST_WORD, 4))) continue;
+        PyUnicode_AsUCS4(word, codes + used, size, 0), PyUnicode_AsUCS4(lowered, codes + used + size, folded_size, 0);
+        pairs[i].size = (int)size, pairs[i].folded_size = (int)folded_size, used += size + folded_size;
+    }
+    return codes;
+}
+
+static PyObject *lemma_str(const uint32_t *lemmas, Pair pair) {
     int order = PY_LITTLE_ENDIAN ? -1 : 1;
-    PyObject *made = same(lemma, word) ? Py_NewRef(given) : same(lemma, folded) ? Py_NewRef(lowered)
-                     : PyUnicode_DecodeUTF32((const char *)out, 4 * lemma.size, "surrogatepass", &order);
-    if (!made || (wanted != TITLE && wanted != UPPER)) return made;
-    PyObject *recased = PyObject_CallMethod(made, wanted == TITLE ? "capitalize" : "upper", NULL);
-    Py_DECREF(made);
-    return recased;
+    PyObject *made = PyUnicode_DecodeUTF32((const char *)(lemmas + pair.lemma), 4 * pair.lemma_size, "surrogatepass", &order);
+    if (!made || (pair.wanted != TITLE && pair.wanted != UPPER)) return made;
+    PyObject *recased = PyObject_CallMethod(made, pair.wanted == TITLE ? "capitalize" : "upper", NULL);
+    return Py_DECREF(made), recased;
 }
 
 static PyObject *lemmatise(PyObject *module, PyObject *args) {
@@ -185,13 +202,24 @@ static PyObject *lemmatise(PyObject *module, PyObject *args) {
     const Py_ssize_t label_count = seed_count * 8 / (Py_ssize_t)sizeof(Seeds), a_label = UNKNOWN * (UNKNOWN + 1);
     int sound = sieve_size == 1 << (SIEVE_BITS - 3) && 0 < table.entry_count && table.entry_count <= INT32_MAX && case_count == label_count * a_label;
     for (Py_ssize_t i = 0; sound && i < count; i++) sound = labels[i] < label_count;
-    PyObject *lemmas = require(&held, sound, "the lemmas' arrays do not fit each other") ? PyList_New(count) : NULL;
+    require(&held, sound, "the lemmas' arrays do not fit each other");
+    Pair *pairs = allocate(&held, (size_t)count, sizeof *pairs);
+    uint32_t *codes = read_pairs(&held, words, folded, count, pairs), *found = NULL;
+    size_t used = 0, room = 0;
+    int fits = 1;
+    PyThreadState *thread = held.failed ? NULL : release_gil_for(4 * count);
+    for (Py_ssize_t i = 0; !held.failed && i < count && (fits = grow((void **)&found, &room, used + LONGEST_LEMMA, 4)); i++) {
+        if (pairs[i].size) find_lemma(&table, seeds + labels[i], cases + labels[i] * a_label, codes, pairs + i, found + used);
+        pairs[i].lemma = used, used += pairs[i].lemma_size;
+    }
+    retake_gil(thread);
+    PyObject *lemmas = have_memory(&held, fits) ? PyList_New(count) : NULL;
     for (Py_ssize_t i = 0; lemmas && i < count; i++) {
-        PyObject *word = PyList_GetItem(words, i), *lowered = word ? PyList_GetItem(folded, i) : NULL;
-        PyObject *lemma = lowered ? lemma_of(&table, seeds + labels[i], cases + labels[i] * a_label, word, lowered) : NULL;
+        PyObject *lemma = lemma_str(found, pairs[i]);
         if (lemma) PyList_SetItem(lemmas, i, lemma);
         else Py_CLEAR(lemmas);
     }
+    free(pairs), free(codes), free(found);
     give_back(&held);
     return lemmas;
 }

@@ -162,11 +162,13 @@ static void identify(Splitter *self, Borrowed *held, Text *text, PyObject *descr
     }
     held->failed |= PyErr_Occurred() != NULL;
     Py_ssize_t run_ons = 0, most_words = 0;
+    thread = release_gil_for(text->count);
     for (Py_ssize_t i = 0; !held->failed && i < text->count; i++) {
         if (i + AHEAD < text->count) PREFETCH(self->chunks + text->ids[i + AHEAD]);
         const Chunk *chunk = self->chunks + text->ids[i];
         run_ons += chunk->run_on != 0, most_words += chunk->tokens + chunk->stop;
     }
+    retake_gil(thread);
     text->run_ons = run_ons, text->most_words = most_words;
     Py_XDECREF(told);
     Py_XDECREF(chunks);

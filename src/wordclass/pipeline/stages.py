@@ -104,6 +104,8 @@ class Pipeline:
     def passage(self, piece: Piece) -> Batch:
         batch = piece.batch or self.tokenizer().split(piece.text, piece.layout, piece.resumes)
         if self.predictor:
+            if piece.batch:  # the thread that split it is still using that vocabulary
+                batch.words = self.predictor.vocabularies.coded(batch.words)
             self.predictor.label(batch)
         return batch
 
