@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable
 from functools import cache
+from itertools import islice
 
 from wordclass.core.columns import Tags
 from wordclass.core.strings import Memo, unwrapped
 from wordclass.errors import InputError
 from wordclass.formats.notes import UNLABELLED
-from wordclass.formats.streams import excerpt
+from wordclass.formats.streams import LONGEST_SENTENCE, excerpt
 
+_WORD = re.compile(r"[^ \t]+")
 _BREAKS = re.compile(r"[\t\n\r]")
 _BLANKS = re.compile(r"[ \t\n\r]+")
 
@@ -26,6 +28,16 @@ class CellError(InputError):
 
 def one_line(text: str) -> str:
     return _BLANKS.sub(" ", text)
+
+
+def blank_separated(line: str) -> list[str]:
+    """Only spaces and tabs separate: a no-break space is there to keep a word whole.
+
+    It stops one word past the limit on a sentence, for which the line will be refused.
+    """
+    if len(line) > 2 * LONGEST_SENTENCE:
+        return [word[0] for word in islice(_WORD.finditer(line.strip()), LONGEST_SENTENCE + 1)]
+    return list(filter(None, line.strip().replace("\t", " ").split(" ")))
 
 
 def encoded(text: str, errors: str = "strict") -> bytes:

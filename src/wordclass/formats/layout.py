@@ -11,6 +11,7 @@ from functools import cache
 from itertools import count, dropwhile, islice, takewhile, tee
 
 from wordclass.formats import streams, table
+from wordclass.formats.cells import blank_separated
 from wordclass.formats.known_tags import KNOWN_TAGS, are_known
 from wordclass.formats.options import Reading
 from wordclass.formats.roles import (
@@ -40,7 +41,6 @@ from wordclass.formats.table import (
     mark_of,
     may_be_comment,
 )
-from wordclass.formats.words import blank_separated
 
 _PREVIEW_LINES = 200
 _JOINED_CELLS = re.compile(r"(?=\S+?[,;]\S)(?!\d[\d,.]*$)\S+")

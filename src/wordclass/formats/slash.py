@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from wordclass.core.tagsets import PENN
 from wordclass.core.views import Sentence
 from wordclass.errors import InputError
-from wordclass.formats.cells import CellError, encoded
+from wordclass.formats.cells import CellError, blank_separated, encoded
 from wordclass.formats.corpora import Corpus, Parsed, collected
 from wordclass.formats.known_tags import KNOWN_TAGS
 from wordclass.formats.notes import notes_of
@@ -16,7 +16,6 @@ from wordclass.formats.options import Reading, Writing
 from wordclass.formats.sheets import Sheet, Step, headings
 from wordclass.formats.streams import LONGEST_LINE, LONGEST_SENTENCE, Input, excerpt, previewed
 from wordclass.formats.templates import Each, Template
-from wordclass.formats.words import blank_separated
 from wordclass.formats.writer import Writer
 
 _SEPARATORS = "/_|"  # recognised unasked; the earlier wins a tie

@@ -11,10 +11,10 @@ from wordclass.core.columns import COLUMNS, LABEL_COLUMNS
 from wordclass.core.spans import Spacing
 from wordclass.core.strings import Memo
 from wordclass.core.views import Sentence
+from wordclass.formats.cells import blank_separated
 from wordclass.formats.known_tags import KNOWN_TAGS
 from wordclass.formats.notes import Notes, notes_of
 from wordclass.formats.streams import LONGEST_SENTENCE, excerpt
-from wordclass.formats.words import blank_separated
 
 TAG_ROLES = ("tag", *LABEL_COLUMNS)  # "tag" is the one tag of a file that does not say which
 COLUMN_ROLES = ("tag", *COLUMNS)

@@ -9,7 +9,7 @@ from html import escape
 from wordclass.core.columns import COLUMNS
 from wordclass.core.views import Sentence
 from wordclass.formats import csv
-from wordclass.formats.cells import CellError, one_line, spelt_tags
+from wordclass.formats.cells import CellError, blank_separated, one_line, spelt_tags
 from wordclass.formats.corpora import Corpus
 from wordclass.formats.layout import header_roles, of_vertical
 from wordclass.formats.notes import notes_of
@@ -32,7 +32,6 @@ from wordclass.formats.table import (
     unquoted,
 )
 from wordclass.formats.templates import Template, item_of
-from wordclass.formats.words import blank_separated
 from wordclass.formats.writer import Writer
 
 _OUR_HEADER = "word\ttag"

@@ -1,28 +1,14 @@
 """One sentence a line, already split at spaces."""
 
-import re
 from collections.abc import Iterator
-from itertools import islice
 
 from wordclass.core.views import Sentence
-from wordclass.formats.cells import CellError
+from wordclass.formats.cells import CellError, blank_separated
 from wordclass.formats.corpora import Corpus, Parsed, collected
 from wordclass.formats.notes import notes_of
 from wordclass.formats.options import Reading
 from wordclass.formats.streams import LONGEST_SENTENCE, Input
 from wordclass.formats.writer import Writer
-
-_WORD = re.compile(r"[^ \t]+")
-
-
-def blank_separated(line: str) -> list[str]:
-    """Only spaces and tabs separate: a no-break space is there to keep a word whole.
-
-    It stops one word past the limit on a sentence, for which the line will be refused.
-    """
-    if len(line) > 2 * LONGEST_SENTENCE:
-        return [word[0] for word in islice(_WORD.finditer(line.strip()), LONGEST_SENTENCE + 1)]
-    return list(filter(None, line.strip().replace("\t", " ").split(" ")))
 
 
 def read(source: Input, options: Reading) -> Iterator[Corpus]:
