@@ -136,7 +136,7 @@ def test_workers_write_what_one_thread_writes(format, saved, tmp_path, monkeypat
     monkeypatch.setattr(writer, "render", watched)
     command = ["tag", str(saved(TEXT, "a.txt")), "--to", format, "-o"]
     assert main([*command, str(tmp_path / "three"), "--threads", "3"]) == 0
-    assert len(threads) > 5 and threading.current_thread() not in threads
+    assert len(threads) > 2 and threading.current_thread() not in threads
     assert main([*command, str(tmp_path / "one"), "--threads", "1"]) == 0
     assert (tmp_path / "three").read_bytes() == (tmp_path / "one").read_bytes()
 

@@ -96,7 +96,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             warnings.showwarning = _say
             command, arguments = _parse(list(sys.argv[1:] if argv is None else argv))
             if getattr(arguments, "threads", 1) > 1:
-                sys.setswitchinterval(1e-4)  # a worker needs the GIL only briefly between C calls
+                sys.setswitchinterval(1e-3)  # a worker needs the GIL only briefly between C calls
             command.run(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:

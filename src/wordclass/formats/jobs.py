@@ -50,14 +50,14 @@ def by_file(
     jobs = (
         job and (number, job)
         for number, file in enumerate(files)
-        for own in chain([list] * bool(number), _jobs(pipeline, options, file, choose))
+        for own in chain([list] * bool(number), _jobs(pipeline, options, file, choose, threads))
         for job in ([own] if own else [list, None])
     )
     return in_order(lambda job: (job[0], finish(job[0], job[1]())), jobs, threads)
 
 
 def _jobs(
-    pipeline: Pipeline, options: Reading, file: File, choose: Chooser | None
+    pipeline: Pipeline, options: Reading, file: File, choose: Chooser | None, threads: int
 ) -> Iterator[Job | None]:
     """None stands where the input pauses."""
     source, format, origin = file
@@ -69,7 +69,7 @@ def _jobs(
     elif format == "xml":
         yield from module_of(format).jobs(pipeline, source, options, origin)
     elif format in (*RAW, "html"):
-        yield from _raw_jobs(pipeline, source, format, origin)
+        yield from _raw_jobs(pipeline, source, format, origin, threads)
     else:
         corpus = batches_in(source, format, options, origin)
         if choose:
@@ -90,7 +90,7 @@ def _tagged(pipeline: Pipeline, batch: Batch) -> list[Batch]:
 
 
 def _raw_jobs(
-    pipeline: Pipeline, source: Input, format: str, origin: str | None
+    pipeline: Pipeline, source: Input, format: str, origin: str | None, threads: int
 ) -> Iterator[Job | None]:
     texts = source.pieces() if format in RAW else module_of(format).pieces(source)
     chosen = pipeline
@@ -103,7 +103,8 @@ def _raw_jobs(
             yield from own
 
     try:
-        for piece in cut(lambda: chosen.tokenizer(), parts(), format if format in RAW else "text"):
+        layout = format if format in RAW else "text"
+        for piece in cut(lambda: chosen.tokenizer(), parts(), layout, threads):
             yield piece and partial(_passage, chosen, piece, source.document, origin)
     except InputError as error:
         if str(error).startswith(source.name):

@@ -16,7 +16,8 @@ from wordclass.splitting.tokenizer import Tokenizer
 if TYPE_CHECKING:
     from wordclass.splitting.splitter import Edges
 
-PIECE_CHARACTERS = 160_000  # with fewer, threads wait more on each other; more only cost memory
+PIECE_CHARACTERS = 160_000  # more only cost memory
+_FOR_THREADS = 3  # times as many, since they wait for the GIL some dozens of times in each piece
 # What a stream must hold whole, in characters.
 LONGEST_WORD = 10_000_000
 LONGEST_LINE = 1_000_000  # in the layout "lines", where it is one sentence
@@ -31,7 +32,7 @@ class Piece(NamedTuple):
 
 
 def cut(
-    tokenizer: Callable[[], Tokenizer], parts: Iterable[str | None], layout: str
+    tokenizer: Callable[[], Tokenizer], parts: Iterable[str | None], layout: str, threads: int = 1
 ) -> Iterator[Piece | None]:
     """A part that is None is a pause: what is surely finished is given, and then None.
 
@@ -40,6 +41,7 @@ def cut(
     """
     up_to_break = re.compile(r"(?s).*\n[ \t\r]*+\n" if layout == "text" else r"(?s).*\n")
     held: list[str] = []
+    least = PIECE_CHARACTERS * (_FOR_THREADS if threads > 1 else 1)
     read, size, wanted, resumes = 0, 0, PIECE_CHARACTERS, False
     for part in _slices(parts):
         if part is not None:
@@ -60,7 +62,7 @@ def cut(
                 resumes = True
         # Waiting for twice as much keeps the time linear while a sentence keeps growing.
         held, size = [rest], len(rest)
-        wanted = max(PIECE_CHARACTERS, size + min(size, LONGEST_WORD // 4))
+        wanted = max(least, size + min(size, LONGEST_WORD // 4))
         if part is None:
             yield None
     piece = Piece("".join(held), layout, read - size, resumes)
