@@ -66,6 +66,7 @@ __all__ = [
 
 former.install()
 core.notebook_view = lambda shown: import_module(f"{__name__}.display.pages").fragment(shown)
+core.blank_source = lambda: import_module(f"{__name__}.formats.notes").Notes()
 
 
 def __dir__() -> list[str]:

@@ -154,7 +154,7 @@ def test_decomposed_accents_are_the_same_accents():
 
 def test_a_column_that_was_copied_from_the_gold_is_pointed_out():
     gold, copied = ([Sentence(["a"], [tag], feats=["A=B"])] * 20 for tag in "XY")
-    assert "FEATS has no error, even where the tags are wrong" in evaluate(copied, gold).notes[-1]
+    assert "FEATS has no error, even where other tags are wrong" in evaluate(copied, gold).notes[-1]
     assert not evaluate(gold, gold).notes
 
 

@@ -3,5 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-# Sentences as HTML. Views are a layer above this one, so `wordclass` itself supplies it.
-notebook_view: Callable[[Sequence[Any]], str]
+# These belong to layers above this one, so `wordclass` itself supplies them.
+notebook_view: Callable[[Sequence[Any]], str]  # sentences as HTML
+blank_source: Callable[[], Any]  # for a sentence that has none

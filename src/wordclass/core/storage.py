@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
+from weakref import ref
 
 import numpy as np
 
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _blank = object.__new__
+_BATCHES_IN_HAND = 3  # a search or a writer still holds the sentences of so many
 
 
 def view_of(batch: Batch, number: int) -> Sentence:
@@ -30,6 +33,28 @@ def views_of(batch: Batch, first: int = 0, last: int | None = None) -> Iterator[
         sentence = _blank(Sentence)
         sentence._batch, sentence._number = batch, number
         yield sentence
+
+
+def unpinning(groups: Iterable[Iterable[Sentence]]) -> Iterator[Sentence]:
+    """Each batch's sentences. Where a program keeps only a few, they do not keep their batch."""
+    recent: deque[list[ref[Sentence]]] = deque()
+    for group in groups:
+        recent.append(given := [])
+        for sentence in group:
+            given.append(ref(sentence))
+            yield sentence
+        if len(recent) > _BATCHES_IN_HAND:
+            given = recent.popleft()
+            kept = [own for weak in given if (own := weak()) is not None]
+            for own in kept if 4 * len(kept) < len(given) else ():
+                _detach(own)
+
+
+def _detach(sentence: Sentence) -> None:
+    """Only for one that no model has tagged."""
+    for plural in ("words", *COLUMNS.values()):
+        getattr(sentence, plural)
+    sentence._whence, sentence._batch = sentence._whereabouts(), None
 
 
 def sentence_from(words: list[str], source: Source | None = None, **columns: Any) -> Sentence:

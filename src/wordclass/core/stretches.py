@@ -183,6 +183,8 @@ def runs(items: Iterable[Any]) -> Iterator[Any]:
         own, held[:] = held[:], []
         if not own or not (batch := own[0]._batch):
             return own
+        # Each as it was when it came: its maker may have edited it since.
+        own = [view_of(batch, one._number) if one._lists or one._whence else one for one in own]
         first, last = own[0]._number, own[-1]._number + 1
         if batch.bounds[last] - batch.bounds[first] < _SHORTEST_RUN:
             return own

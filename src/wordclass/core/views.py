@@ -185,7 +185,9 @@ class Sentence(Sequence["Token"]):
     @property
     def comments(self) -> list[str]:
         """The comment lines that stood above the sentence in its file."""
-        return source.comments if (source := self._whereabouts().source) else []
+        if not (source := (whence := self._whereabouts()).source):
+            self._whence = whence._replace(source=(source := core.blank_source()))
+        return source.comments
 
     @property
     def document(self) -> str | None:

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
 
 # A thread's memory, and the shares of it for the strings, the words' rows and the features' rows.
-BYTES = 224 * 2**20
-STRINGS_SHARE, WORDS_SHARE, PAIRS_SHARE = 3 / 8, 7 / 16, 3 / 16
+BYTES = 168 * 2**20
+STRINGS_SHARE, WORDS_SHARE, PAIRS_SHARE = 1 / 6, 7 / 12, 1 / 4
 _CACHE_LINE = 64
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from wordclass.core.columns import LABEL_COLUMNS
+from wordclass.core.columns import COLUMNS, LABEL_COLUMNS
 from wordclass.core.storage import sentence_from
 from wordclass.errors import InputError
 from wordclass.evaluation import statistics
@@ -165,11 +165,11 @@ class Scorer:
                 f"{words - tally.words:,} of the {words:,} words have no gold lemma. They are left "
                 f"out of {title(LEMMA)}, and count as right in {title(UDEVAL_LEMMA)}."
             )
-        is_perfect = name in ("feats", LEMMA) and not tally.whole[False]
+        is_perfect = name in COLUMNS and not tally.whole[False]
         if is_perfect and not self._tagger and self._tallies[ALL].whole[False] >= _TELLING:
             yield (
-                f"{title(name)} has no error, even where the tags are wrong. If the tagger copied "
-                "that column from its input, the score is not its own."
+                f"{title(name)} has no error, even where other tags are wrong. If the tagger "
+                "copied that column from its input, the score is not its own."
             )
         if name == ALL or tally.open_ended:
             return

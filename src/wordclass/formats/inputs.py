@@ -9,7 +9,7 @@ from os import PathLike as OsPathLike
 from os import stat_result
 from typing import Any
 
-from wordclass.core.storage import fitted
+from wordclass.core.storage import fitted, unpinning
 from wordclass.core.views import Sentence
 from wordclass.errors import ArgumentTypeError
 from wordclass.files.access import PathLike, names_below
@@ -62,12 +62,12 @@ def _read_files(
     """Finds the files and their formats now, and reads them on demand."""
     format, options = about_fields(format, options)
     files = inputs(given, format, options, assume_text)
-    return chain.from_iterable(sentences_of(file, options) for file in files)
+    return sentences_of(files, options)
 
 
-def sentences_of(file: File, options: Reading) -> Iterator[Sentence]:
-    for _, items in by_file(splitting(options), [file], options, lambda _, items: items):
-        yield from flattened(items)
+def sentences_of(files: Iterable[File], options: Reading) -> Iterator[Sentence]:
+    jobs = by_file(splitting(options), files, options, lambda _, items: items)
+    return unpinning(flattened(items) for _, items in jobs if items)
 
 
 def read(

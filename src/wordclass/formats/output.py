@@ -57,7 +57,7 @@ def _checked(sentences: Iterable[Sentence], format: str) -> Iterator[Run | Sente
             yield moved(first, source=replace(notes, origin=first.document))
             yield from part.sentences[1:] if isinstance(part, Run) else ()
         else:
-            yield part if isinstance(part, Run) else moved(part)
+            yield Run(part.batch, part.first, part.last) if isinstance(part, Run) else moved(part)
         number, current = number + (len(part) if isinstance(part, Run) else 1), file
 
 

@@ -41,7 +41,7 @@ _OPENING = 20  # sentences, and letters of each, that show two files to have the
 def _looking(file: File, options: Reading) -> Iterator[Iterator[Sentence]]:
     """A file's sentences, without the notices that reading it in earnest will give."""
     with warnings.catch_warnings(action="ignore"):
-        yield sentences_of(file, options)
+        yield sentences_of([file], options)
 
 
 def _opening(source: Input, format: str, options: Reading) -> tuple[set[str], bool]:

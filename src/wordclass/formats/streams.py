@@ -6,6 +6,7 @@ import io
 import re
 import select
 import sys
+import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -34,6 +35,7 @@ LONGEST_TITLE = 20  # lines above the data
 _PIECE_BYTES = 1 << 16
 _HEAD_BYTES = 4096
 _PAUSE_SECONDS = 0.02
+_TRICKLE_SECONDS = 0.1  # shorter waits that add up to this count as a pause
 
 
 def excerpt(text: str) -> str:
@@ -75,6 +77,7 @@ class Input:
         self.encoding = encoding
         self._pipe: IO[bytes] | None = None
         self._holds_lines = False
+        self._waited, self._has_paused = 0.0, False
         self._line = 1  # that the next piece starts in
         self.margins = Margins()
         self.passed_over: set[int] = set()  # the lines of its title and header
@@ -112,7 +115,12 @@ class Input:
             return False
         if sys.platform == "win32":  # where select() takes only sockets
             return self._pipe.isatty()
-        return not select.select([self._pipe], [], [], _PAUSE_SECONDS)[0]
+        if not self._has_paused and not select.select([self._pipe], [], [], 0)[0]:
+            start = time.monotonic()
+            is_silent = not select.select([self._pipe], [], [], _PAUSE_SECONDS)[0]
+            self._waited += time.monotonic() - start
+            self._has_paused = is_silent or self._waited > _TRICKLE_SECONDS
+        return self._has_paused
 
     def pause(self) -> list[None]:
         """What a stream of work has where this input is idle."""
@@ -127,6 +135,8 @@ class Input:
             try:
                 stream = access.decompressed(raw)
                 while block := stream.read1(_PIECE_BYTES):
+                    if self._has_paused:
+                        self._waited, self._has_paused = 0.0, False
                     yield block
             except Exception as error:  # each decompressor has errors of its own
                 if isinstance(error, Error) or (isinstance(error, OSError) and error.errno):

@@ -50,6 +50,13 @@ def _rendered(template: Template, count: int) -> Iterator[bytes]:
         yield from (item_of(template, number) for number in range(count))
 
 
+class _CutShortError(Exception):
+    """The sentences before a refused one are still owed."""
+
+    def __init__(self, done: bytes, fault: Exception) -> None:
+        self.done, self.fault = done, fault
+
+
 class Writer:
     """Turns sentences into one output's bytes."""
 
@@ -102,6 +109,9 @@ class Writer:
         try:
             pieces = chain.from_iterable(self.pieces(job) if job else [None] for job in jobs)
             yield from in_order(lambda own: own() if callable(own) else own, pieces, threads)
+        except _CutShortError as cut:
+            yield cut.done
+            raise cut.fault from None
         except CellError as error:
             raise error.at(self.count + 1, self.format) from None
         yield (self.end() + "".join(own.postscript for own in self._margins)).encode()
@@ -140,14 +150,17 @@ class Writer:
         return piece
 
     def _filled(self, sheet: Sheet, template: Template, title: str) -> bytes:
-        done: list[bytes] = []
+        done, fault = [], None
         try:
             for own in _rendered(template, len(sheet)):
                 done.append(own)
-            body = self.finished(sheet, b"".join(done))
         except CellError as error:
-            raise error.at(sheet.first + len(done) + 1, self.format) from None
-        return self._marked(body, title, not sheet.first)
+            fault = error.at(sheet.first + len(done) + 1, self.format)
+        body = self.finished(sheet, b"".join(done))
+        body = self._marked(body, title, not sheet.first) if done else b""
+        if fault:
+            raise _CutShortError(body, fault)
+        return body
 
     def _one(self, sentence: Sentence) -> bytes:
         title, body = self._title(notes_of(sentence).margins), self.sentence(sentence)

@@ -168,6 +168,8 @@ class _Chunk:
             np.diff(edges - blanks.searchsorted(edges)),
             np.diff(self._grid.starts[edges]),
         )
+        for n in np.flatnonzero(sizes > LONGEST_LINE):  # those were bytes
+            sizes[n] = sum(map(len, self._grid.lines(edges[n], edges[n + 1]))) + counts[n]
         for at in self.edges[(counts > LONGEST_SENTENCE + 1) | (sizes > LONGEST_LINE + counts)][:1]:
             at += (self._grid.initials()[at:] != ord("\n")).argmax()
             self._faults.append((at, self._source.too_long(self._first + at)))

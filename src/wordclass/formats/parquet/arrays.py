@@ -19,7 +19,11 @@ def _array(stretch: Stretch, name: str) -> pa.Array:
     if not (coded := stretch.column(name)):
         return pa.nulls(stretch.bounds[-1], pa.string())
     table, numbers = coded.compact()
-    return pa.array(table, pa.string()).take(as_array(numbers))
+    try:
+        values = pa.array(table, pa.string())
+    except UnicodeError:  # which may be in a sentence of the batch that is left out
+        return pa.array(coded.values(), pa.string())
+    return values.take(as_array(numbers))
 
 
 def arrays_of(stretches: list[Stretch], names: Iterable[str]) -> dict[str, pa.Array]:
