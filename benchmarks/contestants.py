@@ -178,6 +178,26 @@ def spacy_lemmas(model: str) -> Callable[[list[str]], Any]:
     return lambda texts: [[(t.pos_, t.lemma_) for t in doc] for doc in nlp.pipe(texts)]
 
 
+def wordclass_spans(model: str, engine: str) -> Callable[[list[str]], Any]:
+    os.environ["WORDCLASS_ENGINE"] = engine
+    import wordclass
+
+    tagger = wordclass.load(model)
+    return lambda texts: [
+        [(own.text, own.label) for own in (*doc.entities, *doc.noun_phrases)]
+        for doc in tagger.tag_texts(texts)
+    ]
+
+
+def spacy_spans(model: str) -> Callable[[list[str]], Any]:
+    import spacy
+
+    nlp = spacy.load(model, exclude=["lemmatizer"])
+    return lambda texts: [
+        [(own.text, own.label_) for own in (*doc.ents, *doc.noun_chunks)] for doc in nlp.pipe(texts)
+    ]
+
+
 def udpipe_lemmas(train: Path, cache: Path) -> Callable[[list[str]], Any]:
     from ufal import udpipe
 

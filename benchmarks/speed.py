@@ -142,12 +142,32 @@ class Benchmark:
         versions = ", ".join(f"{peer} {version(peer)}" for peer in peers)
         print(f"- Python {platform.python_version()}, {versions}.")
 
-    def lemmas(self) -> None:
-        """Raw text to sentences, words, tags and lemmas, on one core."""
+    @cached_property
+    def _counted(self) -> list[tuple[str, int]]:
         import wordclass
 
         lines, split = evenly(self._lines, self._given.words), wordclass.load().tokenize
-        counted = [(line, sum(map(len, split(line).sentences))) for line in lines]
+        return [(line, len(split(line))) for line in lines]
+
+    def spans(self) -> None:
+        """Raw text to names and noun phrases, with a --model that has them."""
+        import wordclass
+
+        if not {"chunk", "entity"} <= set(wordclass.load(self._given.model).columns):
+            print("\nThe model has no spans. Give one that has as --model.")
+            return
+        ours, lemmas = (self._given.model, self._engines[0]), "wordclass, to lemmas"
+        everyone = [Contestant("wordclass", each.wordclass_spans, ours)]
+        everyone.append(Contestant(lemmas, each.wordclass_lemmas, ours))
+        spacy = (own for own in self._peers if own.load is each.spacy_calls)
+        everyone += [own._replace(load=each.spacy_spans, share=100) for own in spacy]
+        rates = self._race(everyone, each.raw_words_a_second, self._pickled("raw", self._counted))
+        rows = [(name, rate(r), f"{rates['wordclass'] / r:,.2f}") for name, r in rates.items()]
+        table(("tagger", "words a second", "wordclass is × as fast"), rows)
+
+    def lemmas(self) -> None:
+        """Raw text to sentences, words, tags and lemmas, on one core."""
+        counted = self._counted
         everyone = [
             Contestant(f"wordclass, {engine}", each.wordclass_lemmas, (self._given.model, engine))
             for engine in self._engines[:-2]

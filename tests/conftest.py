@@ -1,9 +1,12 @@
 import os
 import shutil
 import subprocess
+from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from wordclass.cli import main
 
 # Every run tries the same examples, and a busy machine fails none of them.
 settings.register_profile(
@@ -29,3 +32,27 @@ def program():
         give_up(f"needs {' or '.join(names)}, which is not installed")
 
     return find
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch, tmp_path):
+    """Runs a command in this process, in an empty folder, after saving `files` there."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(command, files=None):
+        for name, text in (files or {}).items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_bytes(text.encode())
+        try:
+            status = main(command.split())
+        except SystemExit as stop:
+            status = stop.code
+        return Result(status, *capsys.readouterr())
+
+    return run

@@ -1,7 +1,5 @@
 """Finding a model by name, with packages really installed, and the wrong language."""
 
-# ruff: noqa: F811 (tests take the fixture that is imported)
-
 import json
 import re
 import shutil
@@ -11,7 +9,6 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from cli.conftest import cli  # noqa: F401 (a fixture)
 
 import wordclass
 from wordclass import models

@@ -20,6 +20,7 @@ from wordclass.training.settings import PRESETS
 RETURNED = [
     *(Alternative, Contribution, Explanation, Match),
     *(scores.Scores, figures.Column, figures.Confusion, figures.Example, figures.Retrieval),
+    figures.SpanScores,
     *(comparison.Comparison, figures.Row, comparison.Difference),
 ]
 
@@ -36,7 +37,9 @@ def public_things():
         yield owner.__name__, owner
         if inspect.isclass(owner):
             fields = dataclasses.fields(owner) if dataclasses.is_dataclass(owner) else ()
-            members = {field.name: None for field in fields} | vars(owner)
+            members = {field.name: None for field in fields}
+            for base in (own for own in owner.__mro__[::-1] if own.__module__ == "wordclass"):
+                members |= vars(base)
             for name, member in members.items():
                 if not name.startswith("_"):
                     yield f"{owner.__name__}.{name}", member

@@ -10,7 +10,9 @@ from wordclass import core, former
 from wordclass.errors import Error
 
 if TYPE_CHECKING:
-    from wordclass.core.views import Document, Sentence, Token
+    from wordclass.core.documents import Document
+    from wordclass.core.phrases import Span
+    from wordclass.core.views import Sentence, Token
     from wordclass.evaluation.evaluating import evaluate
     from wordclass.evaluation.ranking import compare
     from wordclass.formats import read, write
@@ -23,7 +25,8 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, so that a program pays only for what it calls.
 _HOMES = {
-    "Document": "core.views",
+    "Document": "core.documents",
+    "Span": "core.phrases",
     "Sentence": "core.views",
     "Token": "core.views",
     "Tagger": "tagger",
@@ -46,6 +49,7 @@ __all__ = [
     "Document",
     "Error",
     "Sentence",
+    "Span",
     "Tagger",
     "Token",
     "compare",
@@ -67,6 +71,7 @@ __all__ = [
 former.install()
 core.notebook_view = lambda shown: import_module(f"{__name__}.display.pages").fragment(shown)
 core.blank_source = lambda: import_module(f"{__name__}.formats.notes").Notes()
+core.implied_text = lambda own: import_module(f"{__name__}.formats.surface").implied_text(own)
 
 
 def __dir__() -> list[str]:

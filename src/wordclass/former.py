@@ -16,7 +16,7 @@ class Former(SimpleNamespace):
 _GONE = {"Batch": Former, "Spans": Former}
 _HOMES = {
     "batch": [],
-    "document": ["core.views", "core.columns"],
+    "document": ["core.views", "core.documents", "core.columns"],
     "explanation": ["pipeline.explanation"],
     "spans": [],
     "formats.columns": ["formats.table"],
@@ -24,7 +24,7 @@ _HOMES = {
     "results.batch": [],
     "results.columns": ["core.columns"],
     "results.spans": ["core.spans"],
-    "results.views": ["core.views"],
+    "results.views": ["core.views", "core.documents"],
     "tagging.explanation": ["pipeline.explanation"],
 }
 
@@ -52,7 +52,9 @@ RESULTS = {
     "Scores": "evaluation.scores",
     **dict.fromkeys(("Contribution", "Explanation"), "pipeline.explanation"),
     **dict.fromkeys(("Comparison", "Difference"), "evaluation.comparison"),
-    **dict.fromkeys(("Column", "Confusion", "Example", "Retrieval", "Row"), "evaluation.figures"),
+    **dict.fromkeys(
+        ("Column", "Confusion", "Example", "Retrieval", "Row", "SpanScores"), "evaluation.figures"
+    ),
 }
 T = TypeVar("T", bound=type)
 

@@ -9,9 +9,10 @@ from operator import call
 from typing import TYPE_CHECKING, Any, cast
 
 from wordclass.core.columns import columns_named
+from wordclass.core.documents import Document
 from wordclass.core.storage import predictor_of
 from wordclass.core.threads import batches, check_threads, in_order
-from wordclass.core.views import Document, Sentence
+from wordclass.core.views import Sentence
 from wordclass.errors import ArgumentTypeError, InputError, LexiconError, whole_number
 from wordclass.files.access import PathLike, reading, replacing
 from wordclass.former import public
@@ -47,6 +48,8 @@ def _check_many(items: object, name: str, instead: str) -> None:
         raise ArgumentTypeError(
             f"expected an iterable of {name}, not {type(items).__name__}. For one, use {instead}"
         )
+    if isinstance(items, Document):
+        raise ArgumentTypeError(f"expected {name}, not a Document. Give its .text or .sentences")
     if hasattr(type(items), "columns"):  # going through a data frame gives its columns' names
         raise ArgumentTypeError(f"expected {name}, not a whole table. Give one of its columns")
 
@@ -69,8 +72,9 @@ class Tagger:
 
     @property
     def columns(self) -> tuple[str, ...]:
-        """What it predicts, among "upos", "xpos", "feats" and "lemma"."""
-        return self._model.columns
+        """What it predicts, among "upos", "xpos", "feats", "lemma", "chunk" and "entity"."""
+        predictor = isinstance(self._model, Model) and self._pipeline.predictor
+        return predictor.columns if predictor else self._model.columns
 
     def tag(self, text: str) -> Document:
         """Splits raw text into sentences and tokens, and tags them."""
@@ -101,7 +105,7 @@ class Tagger:
         """`tag_words` for each sentence, lazily and in order, on `threads` cores.
 
         The result for a Sentence has the model's columns in place of its own, or only those that
-        `columns` names. It keeps all else.
+        `columns` names. Its own spans stay unless they are named. It keeps all else.
         """
         _check_many(sentences, "sentences", "tag_words() or tag()")
         check_threads(threads)
@@ -181,7 +185,7 @@ def load(model: PathLike = "en", *, lexicon: Source | Sequence[Source] | None = 
     Args:
         model: "auto" chooses among the installed languages for each text.
         lexicon: a TOML file or a dict, or a list of them, with strings to `keep` as one token,
-            `abbreviations`, `multiwords`, `lemmas`, and the `tags` that words may take.
+            `abbreviations`, `multiwords`, `lemmas`, `entities`, and the `tags` that words may take.
     """
     own = Lexicon() if lexicon is None else read_lexicon(lexicon)
     try:

@@ -188,6 +188,8 @@ def test_a_repeated_flag_gets_a_warning_and_the_last_wins(cli):
 
 def test_a_report_survives_an_output_that_lacks_its_letters(tmp_path):
     (tmp_path / "a.pos").write_bytes("東京/VBZ".encode())
-    process = start("evaluate", tmp_path / "a.pos", env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    process = start(
+        "evaluate", tmp_path / "a.pos", "-m", "en", env=os.environ | {"PYTHONIOENCODING": "ascii"}
+    )
     out, err = process.communicate()
     assert b"[\\u6771\\u4eac]" in out and not err

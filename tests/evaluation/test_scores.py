@@ -115,6 +115,7 @@ def test_mistakes_get_a_message(predicted, gold, options, message):
 
 def test_memory_does_not_grow_with_the_corpus(monkeypatch):
     monkeypatch.setattr("wordclass.evaluation.evaluating._LOOK_AHEAD", 10)
+    monkeypatch.setattr("wordclass.formats.inputs._LOOK_AHEAD", 10)
     monkeypatch.setattr("wordclass.evaluation.scorer._BATCH", 50)
 
     alive, counts = weakref.WeakValueDictionary(), []

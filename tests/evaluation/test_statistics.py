@@ -40,7 +40,8 @@ def test_calibration_and_review():
 
 
 def p_of(first, second):
-    draws = statistics.resampled_accuracies([np.array(first), np.array(second)], np.full(200, 10))
+    models = [np.array([[right, np.full(200, 10)] for right in own]) for own in (first, second)]
+    draws = statistics.resampled_accuracies(models)
     return statistics.interval_and_p(draws[0] - draws[1])[1]
 
 

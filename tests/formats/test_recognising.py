@@ -58,7 +58,8 @@ def test_tags_may_follow_an_empty_column(parsed, format, empty):
     assert read(XPOS) == [Sentence(WORDS, xpos=XPOS)]
     assert read(stts) == [Sentence(WORDS, xpos=stts)]
     assert read(UPOS, XPOS) == [Sentence(WORDS, UPOS, XPOS)]
-    assert read(["O", "B-A", "I-A", "B-B", "I-B", "O"]) == [Sentence(WORDS)]
+    names = ["O", "B-A", "I-A", "B-B", "I-B", "O"]
+    assert read(names) == [Sentence(WORDS, entity_labels=names)]
 
 
 def test_a_few_tags_of_any_set_before_words_are_refused(parsed):

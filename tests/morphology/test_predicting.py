@@ -13,7 +13,7 @@ from morphology.inflected import DEV, STEMS, TRAIN, trained
 
 import wordclass
 from wordclass import native
-from wordclass.annotating import features, lemmas
+from wordclass.annotating import lemmas
 from wordclass.core import vocabulary
 from wordclass.models.parts import Part
 from wordclass.pipeline.languages import with_lexicon
@@ -81,7 +81,7 @@ def test_results_do_not_depend_on_batch_order_threads_or_cache(monkeypatch):
     alone = [analysed(trained(), [words])[0] for words in sentences]
     fresh = wordclass.Tagger(model_of(trained()))
     assert analysed(fresh, sentences[::-1], threads=2)[::-1] == alone
-    monkeypatch.setattr(features, "BYTES", 500_000)
+    monkeypatch.setattr("wordclass.annotating.rows.BYTES", 500_000)
     monkeypatch.setattr(lemmas, "_MOST_PAIRS", 30)
     monkeypatch.setattr(vocabulary, "BYTES", 200_000)
     assert analysed(wordclass.Tagger(model_of(fresh)), sentences) == alone

@@ -1,5 +1,4 @@
 import pytest
-from cli.conftest import cli  # noqa: F401 (a fixture)
 from training.corpora import DEV, TRAIN, train
 
 import wordclass

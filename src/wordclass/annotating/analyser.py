@@ -1,4 +1,4 @@
-"""A model's features and lemmas. Each is checked and set up when it is first read."""
+"""A model's features, lemmas and spans. Each is checked and set up when it is first read."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from wordclass.annotating.pairs import Labelled
-from wordclass.core.columns import Coded, tag_spellings
+from wordclass.core.columns import SPAN_COLUMNS, Coded, tag_spellings
 from wordclass.errors import LexiconError
 from wordclass.models.file import PART_OF_COLUMN, Model
 from wordclass.models.parts import Part
@@ -15,6 +15,7 @@ from wordclass.models.parts import Part
 if TYPE_CHECKING:
     from wordclass.annotating.features import Features
     from wordclass.annotating.lemmas import Lemmas, Listed
+    from wordclass.annotating.span_finder import SpanFinder
 
 
 class Analyser:
@@ -23,9 +24,12 @@ class Analyser:
         self._features = cache(partial(_features, model, engine))
         features = self._features if PART_OF_COLUMN["feats"] in model.parts else None
         self._lemmas = cache(partial(_lemmas, model, _checked(listed, model), features))
+        self._finder = cache(partial(_finder, model, engine))
 
     def column(self, name: str, words: Labelled, feats: Coded | None) -> Coded:
         """`feats` is that column, if it has been worked out: a few lemmas hang on it."""
+        if name in SPAN_COLUMNS:
+            return self._finder(name).find(words)
         if name == "lemma":
             return self._lemmas().lemmatise(words, feats and feats.numbers)
         return Coded(self._features().table, self._features().analyse(words))
@@ -41,6 +45,12 @@ def _features(model: Model, engine: str) -> Features:
     from wordclass.annotating.features import Features
 
     return Features(_part(model, "feats"), model.labels, engine)
+
+
+def _finder(model: Model, engine: str, column: str) -> SpanFinder:
+    from wordclass.annotating.span_finder import SpanFinder
+
+    return SpanFinder(_part(model, column), model, engine)
 
 
 def _lemmas(model: Model, listed: Listed, features: Callable[[], Features] | None) -> Lemmas:

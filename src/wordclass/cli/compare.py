@@ -51,7 +51,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags.add_choice(
         parser,
         "--column",
-        ("upos", "xpos"),
+        ("upos", "xpos", "entity", "chunk"),
         "what to rank the models by (default: upos if all have it)",
     )
     parser.add_argument("--keep", metavar="FOLDER", help="save the trained models here")

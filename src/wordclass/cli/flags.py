@@ -141,8 +141,8 @@ def add_transfer(parser: ArgumentParser) -> None:
     group.add_argument(
         "--columns",
         metavar="NAME,...",
-        help="only these of upos, xpos, feats and lemma; tagging keeps a corpus's others "
-        "(default: all that the format has room for)",
+        help="only these of upos, xpos, feats, lemma, chunk and entity; tagging keeps a corpus's "
+        "others (default: all that the format has room for, but a model's chunk and entity)",
     )
     group.add_argument(
         "--output-separator",

@@ -66,8 +66,8 @@ def add_training(parser: ArgumentParser, *, device: str) -> None:
     )
     parser.add_argument(
         "--columns",
-        help="what to learn, among upos,xpos,feats,lemma (default: all that the corpus has); "
-        "the model of --init keeps its other columns",
+        help="what to learn, among upos,xpos,feats,lemma,chunk,entity (default: all that the "
+        "corpus has, and trees count as chunks); the model of --init keeps its other columns",
     )
     parser.add_argument(
         "--dictionary",

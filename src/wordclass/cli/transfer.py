@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from wordclass.cli import flags, harmless
-from wordclass.core.columns import columns_named
+from wordclass.core.columns import SPAN_COLUMNS, columns_named
+from wordclass.core.views import column_of
 from wordclass.errors import InputError
 from wordclass.files.access import PathLike, make_folder
 from wordclass.files.guard import status_of
@@ -26,11 +27,12 @@ from wordclass.formats.catalogue import (
 )
 from wordclass.formats.inputs import inputs
 from wordclass.formats.items import Item, annotate, flattened
-from wordclass.formats.jobs import by_file
+from wordclass.formats.jobs import File, by_file
 from wordclass.formats.options import Writing
 from wordclass.formats.output import options_for, writer_for
 from wordclass.formats.streams import STANDARD, writing
 from wordclass.formats.writer import checked
+from wordclass.pipeline.lacking import where_to_get
 from wordclass.pipeline.stages import Pipeline
 
 
@@ -56,6 +58,7 @@ class Transfer:
         self.inputs = inputs(given, format, self.reading, True, output=written, mixed=apart)
         paths = [source.path for source, _, _ in self.inputs]
         self.targets: list[Path] = []  # in a folder, one for each input
+        self.in_place: File | None = None
         if apart:
             for source, _, _ in self.inputs:
                 source.partitions = []  # the new folders have the same names
@@ -89,7 +92,7 @@ class Transfer:
         if not asked:
             check_unpromised(self.output, own, paths)
         self.formats = [own] * len(paths)
-        self._in_place = overwriting.check_file(
+        self.in_place = overwriting.check_file(
             self.output, own, self.inputs, also_read, self.reading, self.writing
         )
 
@@ -99,18 +102,23 @@ class Transfer:
         if apart:  # a corpus that keeps its format gains nothing but tags
             pairs = zip(files, self.formats, strict=True)
             files = [(one, own, None if own == to else name) for (one, own, name), to in pairs]
-        elif self._in_place:
+        elif self.in_place:
             predicted = pipeline.predictor.columns if pipeline.predictor else ()
-            overwriting.check_columns(self._in_place, predicted, self.reading, self.writing)
+            overwriting.check_columns(self.in_place, predicted, self.reading, self.writing)
         if self.formats[0] == "parquet" and self.on_terminal and not aligned:
             raise InputError("Parquet is not for a terminal. Give -o a file, or --to jsonl")
         for folder in dict.fromkeys(target.parent for target in self.targets):
             make_folder(folder)
         formats = {own: writer_for(own, self.writing) for own in self.formats}
+        asked = () if pipeline.predictor else self.writing.columns or ()
+        unseen = {name for name in asked if name in SPAN_COLUMNS}
 
         def prepared(number: int, items: Sequence[Item]) -> Sequence[Item]:
             usual = formats[self.formats[number]].usual_columns
             annotate(items, self.writing.columns or usual if threads > 1 else ())
+            for name in [*unseen]:
+                if any(column_of(sentence, name) for sentence in flattened(items)):
+                    unseen.discard(name)
             return items
 
         done = by_file(pipeline, files, self.reading, prepared, threads)
@@ -121,6 +129,9 @@ class Transfer:
             while ahead and ahead[0] * apart == number:
                 yield ahead[1]
                 ahead = next(done, None)
+            for name in sorted(unseen) if not ahead else ():
+                mend = f"To predict it, use wordclass tag{where_to_get(name)}"
+                raise InputError(f"the input has no {name}. {mend}")
 
         for number, target in enumerate(self.targets or [self.output]):
             writer = writer_for(self.formats[number], options_for(target, self.writing))

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Protocol
 
-from wordclass.core.columns import Alternative, Coded
+from wordclass.core.columns import SPAN_COLUMNS, Alternative, Coded
 from wordclass.core.spans import Spans
 from wordclass.core.strings import take
 
@@ -60,6 +60,10 @@ class Provenance:
     def column(self, name: str) -> Coded | None:
         return None
 
+    def implied(self, name: str) -> Coded | None:
+        """Spans that its trees define."""
+        return None
+
 
 class Batch:
     provenance = Provenance()
@@ -76,6 +80,7 @@ class Batch:
         self.words = words  # from raw text or once tagged, its table is a vocabulary's Strings
         self.spans = spans  # where the words came from raw text
         self.coded: dict[str, Coded | None] = {}  # the columns that have been read
+        self._stated: dict[str, Coded | None] = {}
         self.listed: dict[str, list[Any]] = {}  # those that Tokens have read, as whole lists
 
     @classmethod
@@ -91,11 +96,36 @@ class Batch:
     def column(self, name: str) -> Coded | None:
         """None for a column that it lacks."""
         if name not in self.coded:
-            if self.predictor and name in self.predictor.columns:
+            is_predicted = self.predictor and name in self.predictor.columns
+            if name in SPAN_COLUMNS:
+                self.coded[name] = self._spans(name)
+            elif self.predictor and is_predicted:
                 self.coded[name] = self.predictor.column(name, self)
             else:
                 self.coded[name] = (self._earlier or self.provenance).column(name)
         return self.coded[name]
+
+    def stated(self, name: str) -> Coded | None:
+        """Of a column of spans, those that were asked of the model, or else the corpus's own."""
+        if name not in self._stated:
+            if self.predictor and name in self.predictor.replaces:
+                self._stated[name] = self.predictor.column(name, self)
+            elif self._earlier:
+                self._stated[name] = self._earlier.stated(name)
+            else:
+                self._stated[name] = self.provenance.column(name)
+        return self._stated[name]
+
+    def _spans(self, name: str) -> Coded | None:
+        """A sentence that has none stated gets the model's, or else those of its tree."""
+        if (own := self.stated(name)) and not own.missing().any():
+            return own
+        others: Coded | None
+        if self.predictor and name in self.predictor.columns:
+            others = self.predictor.column(name, self)
+        else:
+            others = self._earlier.column(name) if self._earlier else self.provenance.implied(name)
+        return own.over(others) if own and others else own or others
 
     def values(self, name: str) -> list[Any]:
         """Each word's value in a column, or with "word" the word itself."""

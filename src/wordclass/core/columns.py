@@ -20,6 +20,7 @@ class ColumnKind(NamedTuple):
     field: int  # its place in a line of CoNLL-U, from 0
     part: str | None = None  # the part of a model that predicts it, after the network's label
     in_label: bool = False  # whether that label can settle it
+    key: str | None = None  # a column of spans shares its field, and is named so there
 
 
 # By its name, which is also a Token's attribute. This is their order wherever it is free.
@@ -28,8 +29,13 @@ REGISTRY = {
     "xpos": ColumnKind("xpos", 4, in_label=True),
     "feats": ColumnKind("feats", 5, "features", in_label=True),
     "lemma": ColumnKind("lemmas", 2, "lemmas"),
+    "chunk": ColumnKind("chunk_labels", 9, "chunks", key="Chunk"),
+    "entity": ColumnKind("entity_labels", 9, "entities", key="NER"),
 }
-COLUMNS = {name: column.plural for name, column in REGISTRY.items()}
+ALL_COLUMNS = {name: column.plural for name, column in REGISTRY.items()}
+# Outputs have these unasked. They have spans only if those are asked for, or are a corpus's own.
+COLUMNS = {name: column.plural for name, column in REGISTRY.items() if not column.key}
+SPAN_COLUMNS = {name: str(column.part) for name, column in REGISTRY.items() if column.key}
 LABEL_COLUMNS = tuple(name for name, column in REGISTRY.items() if column.in_label)
 Tags = list[str | None]
 Label = tuple[str | None, str | None, str | None]
@@ -40,10 +46,10 @@ def columns_named(given: str | Iterable[str]) -> tuple[str, ...]:
     if not isinstance(given, Iterable):
         raise ArgumentTypeError(f"columns must be a str or a list, not {type(given).__name__}")
     listed = given.replace(",", " ").split() if isinstance(given, str) else given
-    names = {plural: name for name, plural in COLUMNS.items()}
+    names = {plural: name for name, plural in (COLUMNS | SPAN_COLUMNS).items()}
     found = tuple(dict.fromkeys(names.get(own := str(name).lower(), own) for name in listed))
-    if not found or set(found) - set(COLUMNS):
-        raise InputError(f"columns must be some of {','.join(COLUMNS)}, not {given!r}")
+    if not found or set(found) - set(REGISTRY):
+        raise InputError(f"columns must be some of {','.join(REGISTRY)}, not {given!r}")
     return found
 
 
@@ -90,6 +96,13 @@ class Coded(NamedTuple):
         numbers = as_array(self.numbers).astype(np.uint32)
         numbers[words] = as_array(values.numbers) + len(self.table)
         return Coded([*self.table, *values.table], numbers)
+
+    def over(self, others: Coded) -> Coded:
+        """With the values of `others` where it has none."""
+        (table, numbers), places = self.compact(), np.flatnonzero(self.missing())
+        theirs = others.at(places).compact()
+        own = Coded(theirs.table, as_array(theirs.numbers).astype(np.uint32))
+        return Coded(table, numbers).changed(places, own)
 
     def among(self, values: Container[str | None]) -> NDArray[np.bool_]:
         """[words]"""

@@ -10,7 +10,7 @@ from weakref import ref
 import numpy as np
 
 from wordclass.core.batch import Batch, Predicting, Source
-from wordclass.core.columns import COLUMNS, Tags
+from wordclass.core.columns import COLUMNS, SPAN_COLUMNS, Tags
 from wordclass.core.spans import Spacing
 from wordclass.core.strings import Buffer
 from wordclass.core.views import Sentence, Token, Whence, column_of
@@ -54,7 +54,31 @@ def _detach(sentence: Sentence) -> None:
     """Only for one that no model has tagged."""
     for plural in ("words", *COLUMNS.values()):
         getattr(sentence, plural)
+    _keep_spans(sentence, sentence, ())
     sentence._whence, sentence._batch = sentence._whereabouts(), None
+
+
+def stated(sentence: Sentence, name: str) -> Tags | None:
+    """A column of spans, if it is the corpus's own or was asked of the model."""
+    return column_of(sentence, name) if sentence._states(name) else None
+
+
+def state(sentence: Sentence, name: str, labels: Tags) -> None:
+    unasked = (own for own in SPAN_COLUMNS if own != name and not stated(sentence, own))
+    sentence._unasked = tuple(unasked)
+    set_column(sentence, name, labels)
+
+
+def omits_outside(sentence: Sentence, name: str) -> bool:
+    """Whether it has spans from a file that labels only the words inside them."""
+    batch = sentence._states(name) and sentence._batch
+    return name in getattr(batch and batch.provenance, "omits_outside", ())
+
+
+def _keep_spans(old: Sentence, new: Sentence, replaced: Sequence[str]) -> None:
+    for name in SPAN_COLUMNS:
+        if name not in replaced and (labels := stated(old, name)):
+            state(new, name, labels if old is new else labels[:])
 
 
 def sentence_from(words: list[str], source: Source | None = None, **columns: Any) -> Sentence:
@@ -105,6 +129,13 @@ def predictor_of(sentence: Sentence) -> Predicting | None:
     return sentence._batch.predictor if sentence._batch else None
 
 
+def labels_of(sentence: Sentence) -> NDArray[np.uint16]:
+    """[words]: the model's label for each, by its number."""
+    assert sentence._batch
+    first, last = sentence._batch.bounds[sentence._number : sentence._number + 2]
+    return np.frombuffer(sentence._batch.labels, np.uint16)[first:last]
+
+
 def position_of(token: Token) -> tuple[Sentence, int]:
     return token._sentence, token._index
 
@@ -122,6 +153,7 @@ def fitted(sentence: Sentence) -> Sentence:
         sentence.words, None, **{name: column_of(sentence, name) for name in COLUMNS}
     )
     own._whence = sentence._whereabouts()._replace(place=None)
+    _keep_spans(sentence, own, ())
     return own
 
 
@@ -132,6 +164,7 @@ def hand_down(old: Sentence, new: Sentence, replaced: Sequence[str]) -> None:
     for name in COLUMNS:
         if name not in replaced and (tags := column_of(old, name)):
             set_column(new, name, tags[:])
+    _keep_spans(old, new, replaced)
 
 
 def spacing_of(sentence: Sentence) -> Spacing | None:

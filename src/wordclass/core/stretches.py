@@ -12,7 +12,14 @@ import numpy as np
 from wordclass.core.batch import Batch
 from wordclass.core.columns import Coded
 from wordclass.core.spans import Spacing
-from wordclass.core.storage import confidences_of, offsets_of, spacing_of, values_of, view_of
+from wordclass.core.storage import (
+    confidences_of,
+    offsets_of,
+    spacing_of,
+    stated,
+    values_of,
+    view_of,
+)
 from wordclass.core.strings import as_array
 from wordclass.core.threads import batches
 from wordclass.core.views import Sentence
@@ -61,10 +68,17 @@ class Stretch:
         """Also that of "word". A sentence that lacks it has None for each word."""
         if name not in self._columns:
             lists = [values_of(sentence, name) for sentence in self.sentences]
-            filled = (own or [None] * len(s) for own, s in zip(lists, self.sentences, strict=True))
-            coded = Coded.of([*chain.from_iterable(filled)])
-            self._columns[name] = coded if any(lists) or name == "word" else None
+            self._columns[name] = self._joined(lists) if any(lists) or name == "word" else None
         return self._columns[name]
+
+    def stated(self, name: str) -> Coded | None:
+        """Of a column of spans, what `Batch.stated` has."""
+        lists = [stated(sentence, name) for sentence in self.sentences]
+        return self._joined(lists) if any(lists) else None
+
+    def _joined(self, lists: list[list[Any] | None]) -> Coded:
+        filled = (own or [None] * len(s) for own, s in zip(lists, self.sentences, strict=True))
+        return Coded.of([*chain.from_iterable(filled)])
 
     def filled(self, name: str | None) -> Coded:
         """With None for each word, if there is no such column."""
@@ -133,7 +147,12 @@ class Run(Stretch):
         return [(name_of(self.first + a), b - a) for a, b in zip(firsts, lasts, strict=True)]
 
     def column(self, name: str) -> Coded | None:
-        coded = self.batch.words if name == "word" else self.batch.column(name)
+        return self._own(self.batch.words if name == "word" else self.batch.column(name))
+
+    def stated(self, name: str) -> Coded | None:
+        return self._own(self.batch.stated(name))
+
+    def _own(self, coded: Coded | None) -> Coded | None:
         return coded and Coded(coded.table, as_array(coded.numbers)[self.words])
 
     def confidences(self) -> NDArray[np.float32]:

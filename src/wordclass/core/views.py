@@ -1,16 +1,19 @@
-"""Documents, sentences and tokens. A tagged one is a view of a `Batch`, filled in on demand."""
+"""Sentences and tokens. A tagged one is a view of a `Batch`, filled in on demand."""
 
 from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, repeat
+from itertools import repeat
 from typing import Any, NamedTuple, overload
 
 from wordclass import core, former, native
 from wordclass.core import tagsets
+from wordclass.core.arguments import as_tags, as_words, checked_labels
 from wordclass.core.batch import Batch, Source
-from wordclass.core.columns import COLUMNS, Alternative, Coded, Tags
+from wordclass.core.bio import NOUN_PHRASE, as_bio, ranges_in
+from wordclass.core.columns import ALL_COLUMNS, COLUMNS, SPAN_COLUMNS, Alternative, Coded, Tags
+from wordclass.core.phrases import Span
 from wordclass.core.spans import Spans
 from wordclass.core.strings import take
 from wordclass.errors import ArgumentTypeError, InputError, PositionError, whole_number
@@ -34,31 +37,6 @@ class Whence(NamedTuple):
     place: Place | None = None
 
 
-def as_words(words: Iterable[str]) -> list[str]:
-    """A list of one's own of `words`, or an error that says what was given instead."""
-    if isinstance(words, str | bytes):
-        raise ArgumentTypeError(
-            f"expected a list of words, not a {type(words).__name__}. "
-            "For raw text, use tag() or tag_texts()"
-        )
-    if not isinstance(words, Iterable):
-        raise ArgumentTypeError(f"expected a list of words, not {type(words).__name__}")
-    listed = list(words)
-    for word in listed:
-        if not isinstance(word, str):
-            raise ArgumentTypeError(f"each word must be a str, not {type(word).__name__}: {word!r}")
-    return listed
-
-
-def _as_tags(tags: Iterable[str | None], name: str, count: int) -> Tags:
-    listed = None if isinstance(tags, str) or not isinstance(tags, Iterable) else list(tags)
-    if listed is None or not all(tag is None or isinstance(tag, str) for tag in listed):
-        raise ArgumentTypeError(f"{name} must be a list with a str or None for each word")
-    if len(listed) != count:
-        raise InputError(f"{name} has {len(listed)} tags for {count} words")
-    return listed
-
-
 def _list_of(name: str, doc: str) -> Any:
     def get(self: Sentence) -> Tags | None:
         lists: dict[str, Tags] | None = self._lists
@@ -67,12 +45,12 @@ def _list_of(name: str, doc: str) -> Any:
         elif (tags := lists.get(name)) is not None:
             return tags
         if not (batch := self._batch):
-            return None
+            return self._implied(name)
         first, last = batch.bounds[self._number], batch.bounds[self._number + 1]
         if batch.predictor and (table := batch.predictor.by_label.get(name)):  # the short way
             return lists.setdefault(name, take(table, batch.labels, first, last))
         if not (coded := batch.coded.get(name) or batch.column(name)):
-            return None
+            return self._implied(name)
         tags = take(coded[0], coded[1], first, last)
         return lists.setdefault(name, tags) if any(tags) or (batch.predictor and not tags) else None
 
@@ -115,13 +93,22 @@ def _value_of(name: str, doc: str) -> Any:
 
 def column_of(sentence: Sentence, name: str) -> Tags | None:
     """A tag for each word, or None. It is an error if an edit has left the list behind."""
-    tags: Tags | None = getattr(sentence, COLUMNS[name])
+    tags: Tags | None = getattr(sentence, plural := ALL_COLUMNS[name])
     if tags and len(tags) != (count := len(sentence)):
         raise InputError(
-            f"the sentence has {count} words, but its list {COLUMNS[name]} has {len(tags)} items. "
+            f"the sentence has {count} words, but its list {plural} has {len(tags)} items. "
             "Edit that list too, clear() it, or tag the sentence again"
         )
     return tags or None
+
+
+def chosen(index: int | slice, count: int, whole: str) -> int | range:
+    try:
+        return range(count)[index]
+    except IndexError:
+        raise PositionError(f"no word {index} in a {whole} of {count} words") from None
+    except TypeError:
+        raise ArgumentTypeError(f"an index must be a whole number, not {index!r}") from None
 
 
 @public
@@ -138,6 +125,7 @@ class Sentence(Sequence["Token"]):
     _lists: dict[str, Any] | None = None  # by column, and "word": those that a caller could edit
     _given: tuple[str, ...] | None = None  # a view's words, from before any edit
     _whence: Whence | None = None
+    _unasked: tuple[str, ...] | None = None  # the spans that are not stated, if no batch can tell
 
     def __init__(
         self,
@@ -146,16 +134,68 @@ class Sentence(Sequence["Token"]):
         xpos: Iterable[str | None] | None = None,
         feats: Iterable[str | None] | None = None,
         lemmas: Iterable[str | None] | None = None,
+        *,
+        chunk_labels: Iterable[str | None] | None = None,
+        entity_labels: Iterable[str | None] | None = None,
     ) -> None:
         self._lists = {"word": as_words(words)}
-        for name, tags in zip(COLUMNS, (upos, xpos, feats, lemmas), strict=True):
+        given = upos, xpos, feats, lemmas, chunk_labels, entity_labels
+        for (name, plural), tags in zip(ALL_COLUMNS.items(), given, strict=True):
             if tags is not None:
-                self._lists[name] = _as_tags(tags, COLUMNS[name], len(self))
+                own = as_tags(tags, plural, len(self))
+                self._lists[name] = own if name in COLUMNS else as_bio(checked_labels(own, plural))
 
     upos = _list_of("upos", "Each word's Universal Dependencies tag, or None.")
     xpos = _list_of("xpos", "Each word's language-specific tag (for English, Penn's), or None.")
     feats = _list_of("feats", 'Each word\'s morphological features ("_" for none), or None.')
     lemmas = _list_of("lemma", "Each word's dictionary form, or None.")
+    chunk_labels = _list_of("chunk", 'Each word\'s "B-NP", "I-NP", "O" or the like, or None.')
+    entity_labels = _list_of("entity", 'Each word\'s "B-PER", "I-PER", "O" or the like, or None.')
+
+    @property
+    def entities(self) -> list[Span] | None:
+        """Its names, in order; None if the model or the corpus has no such column."""
+        return self._spans("entity", None)
+
+    @property
+    def noun_phrases(self) -> list[Span] | None:
+        """Its chunks that are labelled NP; None if the model or the corpus has no chunks."""
+        return self._spans("chunk", NOUN_PHRASE)
+
+    def _spans(self, name: str, wanted: str | None) -> list[Span] | None:
+        if self._lists is None and (batch := self._batch) and batch.predictor:
+            coded = batch.coded.get(name) or batch.column(name)
+            labels = coded and take(*coded, *batch.bounds[self._number : self._number + 2])
+        else:
+            labels = getattr(self, ALL_COLUMNS[name]) if not self else column_of(self, name)
+        if labels is None or (labels and not labels[0] and not any(labels)):
+            return self._spans(name, wanted) if self._implied(name) else None
+        found = ranges_in(labels)
+        return [Span(self, range(a, b), kind) for a, b, kind in found if wanted in (None, kind)]
+
+    def _implied(self, name: str) -> Tags | None:
+        """The spans that its tree defines, once it has left the batch that it was read in."""
+        implied = self._whence and getattr(self._whence.source, "implied", None)
+        if not (implied and (labels := implied(name)) and len(labels) == len(self)):
+            return None
+        self._unasked = (name, *(own for own in SPAN_COLUMNS if not self._states(own)))
+        self._lists = (self._lists or {}) | {name: labels}
+        return labels  # type: ignore[no-any-return]
+
+    def _states(self, name: str) -> bool:
+        """Whether it has that column of spans as its file's own, or as one that was asked for."""
+        if self._unasked is not None or not (batch := self._batch):
+            return name not in (self._unasked or ()) and bool((self._lists or {}).get(name))
+        first, last = batch.bounds[self._number : self._number + 2]
+        return bool(
+            first < last and (own := batch.stated(name)) and take(*own, first, first + 1)[0]
+        )
+
+    def _shown(self) -> list[str]:
+        """The lists that it is compared and printed by."""
+        return [
+            plural for name, plural in ALL_COLUMNS.items() if name in COLUMNS or self._states(name)
+        ]
 
     @property
     def words(self) -> list[str]:
@@ -206,12 +246,7 @@ class Sentence(Sequence["Token"]):
     @overload
     def __getitem__(self, index: slice) -> list[Token]: ...
     def __getitem__(self, index: int | slice) -> Token | list[Token]:
-        try:
-            found = range(len(self))[index]
-        except IndexError:
-            raise PositionError(f"no word {index} in a sentence of {len(self)} words") from None
-        except TypeError:
-            raise ArgumentTypeError(f"an index must be a whole number, not {index!r}") from None
+        found = chosen(index, len(self), "sentence")
         return Token(self, found) if isinstance(found, int) else [Token(self, i) for i in found]
 
     def __iter__(self) -> Iterator[Token]:
@@ -223,11 +258,11 @@ class Sentence(Sequence["Token"]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sentence):
             return NotImplemented
-        lists = ("words", *COLUMNS.values())
+        lists = ("words", *self._shown(), *other._shown())
         return all((getattr(self, own) or None) == (getattr(other, own) or None) for own in lists)
 
     def __repr__(self) -> str:
-        shown = [f", {name}={tags!r}" for name in COLUMNS.values() if (tags := getattr(self, name))]
+        shown = [f", {name}={tags!r}" for name in self._shown() if (tags := getattr(self, name))]
         return f"Sentence({self.words!r}{''.join(shown)})"
 
     def _repr_html_(self) -> str:
@@ -235,8 +270,9 @@ class Sentence(Sequence["Token"]):
 
     def __getstate__(self) -> dict[str, Any]:
         """Its own part of the batch, as plain data, without the other sentences or the model."""
-        lists = {name: getattr(self, plural) for name, plural in COLUMNS.items()}
+        lists = {name: getattr(self, plural) for name, plural in ALL_COLUMNS.items()}
         state: dict[str, Any] = {"lists": lists | {"word": self.words}, "given": self._given}
+        state["unasked"] = tuple(name for name in SPAN_COLUMNS if not self._states(name))
         source, state["document"], state["file"], place = self._whereabouts()
         state["source"] = source and former.packed(source)
         if batch := self._batch:
@@ -252,6 +288,7 @@ class Sentence(Sequence["Token"]):
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = state if "lists" in state else former.sentence_state(state)
         self._lists, self._given, source = state["lists"], state["given"], state["source"]
+        self._unasked = state.get("unasked", ())
         place = Place(Spans(*state["spans"]), 0, state["origin"]) if "spans" in state else None
         source = former.unpacked(source) if isinstance(source, bytes) else source
         self._whence = Whence(source, state["document"], state["file"], place)
@@ -295,6 +332,8 @@ class Token(Word):
     xpos = _value_of("xpos", "The language-specific tag: Penn Treebank, for English.")
     feats = _value_of("feats", "The morphological features, as CoNLL-U writes them.")
     lemma = _value_of("lemma", 'The dictionary form: "goose" for "geese".')
+    chunk = _value_of("chunk", '"B-NP" begins a noun phrase, "I-NP" goes on, and "O" is outside.')
+    entity = _value_of("entity", '"B-PER" begins a person\'s name, and so on, as with `chunk`.')
 
     @property
     def wordnet(self) -> str | None:
@@ -348,41 +387,3 @@ class Token(Word):
     def __repr__(self) -> str:
         shown = [f", {name}={tag!r}" for name in COLUMNS if (tag := getattr(self, name))]
         return f"Token({self.text!r}{''.join(shown)})"
-
-
-@public
-class Document:
-    """A text and its sentences.
-
-    Attributes:
-        text: the text, exactly as it was given.
-        sentences: a list of `Sentence`.
-        language: the installed language that tagged it, such as "de". It is None for a model
-            file, and where no installed language fits the text.
-    """
-
-    __slots__ = ("_tokens", "language", "sentences", "text")
-
-    def __init__(self, text: str, sentences: list[Sentence], language: str | None = None) -> None:
-        self.text, self.language = text, language
-        self.sentences = sentences
-        self._tokens: list[Token] | None = None
-
-    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
-        for name, value in ({"language": None} | state[1]).items():
-            setattr(self, name, value)
-
-    @property
-    def tokens(self) -> list[Token]:
-        """Every sentence's tokens, in order."""
-        if self._tokens is None:
-            self._tokens = [*chain.from_iterable(self.sentences)]
-        return self._tokens
-
-    def __repr__(self) -> str:
-        text = self.text if len(self.text) <= 60 else self.text[:57] + "..."
-        count = len(self.sentences)
-        return f"Document({text!r}, {count} sentence{'s' * (count != 1)})"
-
-    def _repr_html_(self) -> str:
-        return core.notebook_view(self.sentences)

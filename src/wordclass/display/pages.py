@@ -5,11 +5,20 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from wordclass.core.storage import fitted, spacing_of
+from wordclass.core.bio import Element, Range, nested
+from wordclass.core.storage import fitted, predictor_of, spacing_of
 from wordclass.core.strings import unwrapped
 from wordclass.core.views import Sentence
 from wordclass.display import style
-from wordclass.display.style import UNCERTAIN, WORDS_CSS, Badge, badges, meaning, telling_lemmas
+from wordclass.display.style import (
+    UNCERTAIN,
+    WORDS_CSS,
+    Badge,
+    badges,
+    meaning,
+    spans_shown,
+    telling_lemmas,
+)
 
 _NOTEBOOK_WORDS = 5000  # a notebook stores its output, and slows down under much more
 
@@ -50,6 +59,7 @@ def page(
     sentences: Iterable[Sentence],
     tagset: str | None = None,
     heading: Callable[[Sentence], str | None] = lambda _: None,
+    columns: Sequence[str] | None = None,
 ) -> Iterator[str]:
     """One self-contained page, a sentence at a time."""
     yield opening("Tagged text", WORDS_CSS + _LEGEND_CSS) + '<body class="wordclass">\n<main>\n'
@@ -60,7 +70,7 @@ def page(
             yield f"<h2>{escaped(name)}</h2>\n"
         seen.update(shown := badges(sentence, tagset))
         predicted = predicted or sentence[0].confidence is not None
-        yield _sentence(sentence, shown)
+        yield _sentence(sentence, shown, spans_shown(sentence, columns))
     yield f"</main>\n{_legend(seen, predicted)}</body>\n</html>\n"
 
 
@@ -71,12 +81,14 @@ def fragment(sentences: Sequence[Sentence]) -> str:
         if room <= 0:
             parts.append(f"<p>… and {len(sentences) - number:,} more sentences</p>")
             break
-        parts.append(_sentence(sentence, badges(sentence, None)))
+        predicted = own.columns if (own := predictor_of(sentence)) else None
+        spans = spans_shown(sentence, None) | spans_shown(sentence, predicted)
+        parts.append(_sentence(sentence, badges(sentence, None), spans))
         room -= len(sentence)
     return f'<div class="wordclass"><style>\n{WORDS_CSS}</style>\n{"".join(parts)}</div>'
 
 
-def _sentence(sentence: Sentence, shown: list[Badge]) -> str:
+def _sentence(sentence: Sentence, shown: list[Badge], spans: dict[str, list[Range]]) -> str:
     words, spacing = [], spacing_of(sentence)
     texts = unwrapped(sentence.words) if spacing else sentence.words
     specific = badges(sentence, "xpos")
@@ -96,12 +108,18 @@ def _sentence(sentence: Sentence, shown: list[Badge]) -> str:
         label = f' <span class="tag">{escaped(tag)}</span>' if tag else ""
         label += f' <small dir="auto">{escaped(lemma)}</small>' if lemma else ""
         words.append(f'<span class="{classes}"{tip}><bdi>{escaped(text)}</bdi>{label}</span>')
+    tokens: dict[int, range] = {}
     if spacing and spacing.forms:
         for form, places, _ in spacing.tokens(sentence.words):
             if places.start in spacing.forms:
                 opening = f'<span class="token"><b dir="auto">{escaped(form)}</b> '
                 words[places[0]] = opening + words[places[0]]
                 words[places[-1]] += "</span>"
+                tokens |= dict.fromkeys(places, places)
+    elements = (Element(a, b, name, kind) for name in sorted(spans) for a, b, kind in spans[name])
+    for first, last, name, kind in reversed(nested(elements, tokens, yielding="chunk")):
+        words[first] = f'<mark class="span {name}">{words[first]}'
+        words[last - 1] += f" <i>{escaped(kind)}</i></mark>"
     return f'<p class="sentence"{_direction(sentence)}>{" ".join(words)}</p>\n'
 
 

@@ -1,12 +1,16 @@
 """The look that the terminal and the pages share: a colour for each family of tags."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 from zlib import crc32
 
+from wordclass.core.bio import Range, ranges_in
+from wordclass.core.columns import SPAN_COLUMNS
+from wordclass.core.storage import stated
 from wordclass.core.strings import unwrapped
 from wordclass.core.tagsets import choose, describe, tags_in, universal12
-from wordclass.core.views import Sentence
+from wordclass.core.views import Sentence, column_of
 
 UNCERTAIN = 0.8  # a word of less confidence is marked
 
@@ -54,6 +58,13 @@ def badges(sentence: Sentence, tagset: str | None) -> list[Badge]:
     return [Badge(tag, _family(upos or tag), "") for tag, upos in zip(tags, universal, strict=True)]
 
 
+def spans_shown(sentence: Sentence, columns: Sequence[str] | None) -> dict[str, list[Range]]:
+    """Those of the `columns`, or with None the corpus's own."""
+    read = column_of if columns else stated
+    lists = {name: read(sentence, name) for name in SPAN_COLUMNS if name in (columns or [name])}
+    return {name: ranges_in(labels) for name, labels in lists.items() if labels}
+
+
 def telling_lemmas(sentence: Sentence) -> list[str]:
     """Each lemma, or "" where it would only repeat its word."""
     pairs = zip(unwrapped(sentence.words), sentence.lemmas or (), strict=False)
@@ -93,6 +104,10 @@ background:color-mix(in oklab,var(--hue) 16%,transparent)}
 .wordclass .token{display:flex;gap:.35em;align-items:flex-start;padding:0 .35em .2em;
 border-radius:.4em;outline:1px solid #8885}
 .wordclass .token>b{font-size:1.1em}
+.wordclass .span{display:flex;flex-wrap:wrap;gap:.35em;align-items:flex-start;padding:0 .35em .2em;
+border-radius:.4em;color:inherit;background:#8882}
+.wordclass .span.entity{background:#f5b80040}
+.wordclass .span>i{align-self:center;font:600 .7em ui-monospace,Menlo,Consolas,monospace;opacity:.8}
 .wordclass .uncertain .tag{border:1px dashed;background:none}
 .wordclass .uncertain bdi{text-decoration:underline wavy #d9822b 1px;text-underline-offset:.15em}
 .wordclass .word:hover .tag{border-color:currentColor}

@@ -5,12 +5,22 @@ import sys
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import zip_longest
 
+from wordclass.core.bio import Range
+from wordclass.core.columns import SPAN_COLUMNS
 from wordclass.core.storage import confidences_of, spacing_of
 from wordclass.core.strings import unwrapped
 from wordclass.core.views import Sentence
-from wordclass.display.style import TERMINAL_COLOURS, UNCERTAIN, badges, telling_lemmas, visible
+from wordclass.display.style import (
+    TERMINAL_COLOURS,
+    UNCERTAIN,
+    badges,
+    spans_shown,
+    telling_lemmas,
+    visible,
+)
 
 _UNDERLINE, _FAINT = "4", "2"
+_SPAN_STYLES = {"chunk": "7", "entity": "30;43"}  # reversed; black on yellow
 Row = list[tuple[str, str]]  # for each word, a text and its style
 
 
@@ -40,6 +50,16 @@ def lined_up(
     return "\n".join("  ".join(row).rstrip(" ") for row in rows)
 
 
+def _bracketed(ranges: list[Range], count: int, style: str) -> Row:
+    """As "[PER" under a name's first word, and "-]" under its last."""
+    row = [("", "")] * count
+    for first, last, kind in ranges:
+        marks = [f"[{kind}", *"-" * (last - first - 1)]
+        marks[-1] += "]"
+        row[first:last] = [(mark, style) for mark in marks]
+    return row
+
+
 def _rows(sentence: Sentence, tagset: str | None, columns: Sequence[str] | None) -> list[Row]:
     """The words, under any multiword tokens and over their tags."""
     uncertain = [own is not None and own < UNCERTAIN for own in confidences_of(sentence)]
@@ -48,8 +68,11 @@ def _rows(sentence: Sentence, tagset: str | None, columns: Sequence[str] | None)
     rows = [[(word, _UNDERLINE if doubt else "") for word, doubt in words]]
     if spacing and (forms := spacing.forms):
         rows.insert(0, [(forms.get(index, ""), _FAINT) for index in range(len(sentence))])
-    for name in columns or [""]:
-        if name in ("", "upos", "xpos"):
+    spans = spans_shown(sentence, columns)
+    for name in columns or ["", *spans]:
+        if name in SPAN_COLUMNS:
+            rows.append(_bracketed(spans.get(name, []), len(sentence), _SPAN_STYLES[name]))
+        elif name in ("", "upos", "xpos"):
             shown = badges(sentence, name if name == "upos" else tagset or name or None)
             rows.append([(tag or "_", TERMINAL_COLOURS[family]) for tag, family, _ in shown])
         else:

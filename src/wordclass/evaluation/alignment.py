@@ -13,15 +13,16 @@ from itertools import product
 from os.path import commonprefix
 from typing import NoReturn
 
+from wordclass.core.bio import Range, ranges_in
 from wordclass.core.columns import COLUMNS
 from wordclass.core.storage import sentence_from
-from wordclass.core.views import Sentence, Token
+from wordclass.core.views import Sentence, Token, column_of
 from wordclass.errors import InputError
 from wordclass.evaluation.marking import composed
 from wordclass.formats.penn import BRACKETS
 from wordclass.formats.surface import surface_tokens
 
-Span = tuple[int, int]
+Extent = tuple[int, int]
 
 _LONGEST_TOKEN = 1000  # words
 
@@ -43,13 +44,18 @@ class Answer:
     strays: Sentence | None = None  # the predicted words that match no gold word
     sentences_predicted: int = 1
     sentence_found: bool = True
+    # By column, in gold words: the predicted spans, and apart those whose ends are no gold word's.
+    # None where the words are the same, so that `predicted` has them.
+    spans: dict[str, tuple[list[Range], list[Range]]] | None = None
 
 
 def word_for_word(gold: Sentence, predicted: Sentence) -> Answer:
     return Answer(gold, predicted, [token.confidence for token in predicted])
 
 
-def answers(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator[Answer]:
+def answers(
+    gold: Iterable[Sentence], predicted: Iterable[Sentence], spans: Sequence[str] = ()
+) -> Iterator[Answer]:
     """Holds only the stretch between two places where both sides end a sentence."""
     golds, guesses = filter(None, gold), filter(None, predicted)
     number = 0
@@ -71,7 +77,7 @@ def answers(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator
                 number += 1
             elif ours_ahead or theirs_ahead:
                 _differ(number, ours_ahead, theirs_ahead)
-        yield from _stretch(ours, theirs)
+        yield from _stretch(ours, theirs, spans)
     if extra := next(guesses, None):
         _differ(number, "", "".join(extra.words))
 
@@ -101,12 +107,12 @@ def _differ(number: int, gold: str, predicted: str) -> NoReturn:
 
 @dataclass(slots=True)
 class _Side:
-    """One side's part of a stretch. Spans count its characters, spaces aside."""
+    """One side's part of a stretch. Extents count its characters, spaces aside."""
 
     sentences: list[Sentence] = field(default_factory=list)
-    sentence_spans: list[Span] = field(default_factory=list)
-    words: list[tuple[Token, Span]] = field(default_factory=list)
-    multiwords: list[Span] = field(default_factory=list)
+    sentence_spans: list[Extent] = field(default_factory=list)
+    words: list[tuple[Token, Extent]] = field(default_factory=list)
+    multiwords: list[Extent] = field(default_factory=list)
 
     def add(self, sentence: Sentence) -> str:
         """Takes a sentence, and returns its characters."""
@@ -123,7 +129,7 @@ class _Side:
         self.sentence_spans.append((first, end))
         return "".join(forms)
 
-    def grouped(self, regions: list[Span]) -> dict[Span, list[Token]]:
+    def grouped(self, regions: list[Extent]) -> dict[Extent, list[Token]]:
         """The words, by the region that holds them, or else by their own span."""
         groups = defaultdict(list)
         for word, (start, end) in self.words:
@@ -133,8 +139,8 @@ class _Side:
         return groups
 
 
-def _merged(spans: list[Span]) -> list[Span]:
-    regions: list[Span] = []
+def _merged(spans: list[Extent]) -> list[Extent]:
+    regions: list[Extent] = []
     for start, end in sorted(spans):
         if regions and start < regions[-1][1]:
             regions[-1] = regions[-1][0], max(end, regions[-1][1])
@@ -185,11 +191,39 @@ def _gathered(words: Sequence[Token | None]) -> Sentence:
     return sentence_from([word.text if word else "" for word in words], None, **columns)
 
 
-def _stretch(gold: _Side, predicted: _Side) -> Iterator[Answer]:
+def _carried(
+    gold: _Side, predicted: _Side, match: dict[Token, Token], column: str
+) -> list[tuple[list[Range], list[Range]]]:
+    """For each gold sentence, what `Answer.spans` has for a column."""
+    found: list[tuple[list[Range], list[Range]]] = [([], []) for _ in gold.sentences]
+    places = [(n, at) for n, sentence in enumerate(gold.sentences) for at in range(len(sentence))]
+    numbers = {match[word]: at for at, (word, _) in enumerate(gold.words) if word in match}
+    starts, before = [start for _, (start, _) in gold.words], 0
+    for sentence in predicted.sentences:
+        for first, last, kind in ranges_in(column_of(sentence, column) or ()):
+            (left, (start, _)), (right, (_, end)) = (
+                predicted.words[before + at] for at in (first, last - 1)
+            )
+            head = numbers.get(left, max(bisect_right(starts, start) - 1, 0))
+            tail = numbers.get(right, max(bisect_right(starts, end - 1) - 1, 0))
+            (number, opening), (other, closing) = places[head], places[tail]
+            is_exact = (
+                number == other
+                and (left in numbers or starts[head] == start)
+                and (right in numbers or gold.words[tail][1][1] == end)
+            )
+            closing = closing + 1 if number == other else len(gold.sentences[number])
+            found[number][not is_exact].append((opening, closing, kind))
+        before += len(sentence)
+    return found
+
+
+def _stretch(gold: _Side, predicted: _Side, columns: Sequence[str]) -> Iterator[Answer]:
     """The first gold sentence answers for whatever the tagger added to the stretch."""
     match = dict(_matches(gold, predicted))
     matched, spans = set(match.values()), set(predicted.sentence_spans)
     strays = _gathered([word for word, _ in predicted.words if word not in matched])
+    carried = {name: _carried(gold, predicted, match, name) for name in columns}
     for place, sentence in enumerate(gold.sentences):
         guesses = [match.get(word) for word in sentence]
         yield Answer(
@@ -200,4 +234,5 @@ def _stretch(gold: _Side, predicted: _Side) -> Iterator[Answer]:
             strays=None if place else strays,
             sentences_predicted=0 if place else len(predicted.sentences),
             sentence_found=gold.sentence_spans[place] in spans,
+            spans={name: own[place] for name, own in carried.items()},
         )

@@ -4,8 +4,9 @@ from dataclasses import asdict, dataclass
 from statistics import stdev
 from typing import Any
 
+from wordclass.core.columns import SPAN_COLUMNS
 from wordclass.display.terminal import lined_up
-from wordclass.evaluation.figures import SCORED, VARIANTS, Row
+from wordclass.evaluation.figures import SCORED, SPAN_ERRORS, VARIANTS, Row
 from wordclass.evaluation.plot import draw
 from wordclass.evaluation.report import figure, noted, title
 from wordclass.files.access import PathLike
@@ -53,10 +54,12 @@ class Comparison:
         draw(self.rows, self.column, path)
 
     def __str__(self) -> str:
-        heading = f"Accuracy on {self.words:,} words, in per cent."
+        measure = "F1" if self.column in SPAN_COLUMNS else "Accuracy"
+        heading = f"{measure} on {self.words:,} words, in per cent."
         if any(len(row.by_seed) > 1 for row in self.rows):
             heading += " Means over the seeds, and their standard deviation (sd)."
-        blocks = [heading, *noted(self.notes), self._results(), self._shares(), self._verdicts()]
+        blocks = [heading, *noted(self.notes), self._results(), *map(self._spans, SPAN_COLUMNS)]
+        blocks += [self._shares(), self._verdicts()]
         return "\n\n".join(filter(None, blocks))
 
     def __repr__(self) -> str:
@@ -87,6 +90,20 @@ class Comparison:
                 ]
             )
         return lined_up(table)
+
+    def _spans(self, name: str) -> str:
+        kinds = (kind.replace("_", " ") for kind in SPAN_ERRORS)
+        table = [[title(name), "precision", "recall", "F1", *kinds]]
+        for row in (own for own in self.rows if name in own.spans):
+            scores = row.spans[name]
+            errors = [f"{getattr(scores, kind):,}" for kind in SPAN_ERRORS]
+            labels = {
+                f"  {kind}": own for kind, own in scores.labels.items() if len(scores.labels) > 1
+            }
+            for line, own in ({row.model: scores} | labels).items():
+                figures = map(figure, (own.precision, own.recall, own.f1))
+                table.append([line, *figures, *(errors if own is scores else [""] * len(errors))])
+        return lined_up(table) if table[1:] else ""
 
     def _shares(self) -> str:
         if not (rows := [row for row in self.rows if row.by_share]):

@@ -7,8 +7,8 @@ from itertools import chain, islice, tee
 from typing import Any
 
 from wordclass.core import tagsets
-from wordclass.core.columns import COLUMNS
-from wordclass.core.storage import sentence_from, source_of
+from wordclass.core.columns import SPAN_COLUMNS
+from wordclass.core.storage import moved, predictor_of, set_column, stated
 from wordclass.core.views import Sentence
 from wordclass.errors import ArgumentTypeError, InputError
 from wordclass.evaluation.alignment import Answer, answers, word_for_word
@@ -51,6 +51,8 @@ def evaluate(
         tagger = load(tagger)
     if isinstance(tagger, Tagger) and _has_upos_as_xpos(tagger):
         options["input_tags"] = options.get("input_tags") or "xpos"
+    if isinstance(tagger, Tagger):
+        options["splitter"] = pipeline_of(tagger).tokenizer
     name, gold = _gold(corpus, format, options)
     head, gold = _peek(gold)
     if not head:
@@ -59,11 +61,11 @@ def evaluate(
         tagger = for_text(tagger, " ".join(chain.from_iterable(own.words for own in head)))
         label = list(model_of(tagger).label_columns)
         scorer = Scorer(name, tagger.columns, label, tagset, tagger)
-        results = _from_text(tagger, gold) if raw else _from_words(tagger, gold)
+        results = _from_text(tagger, gold, [*scorer.spans]) if raw else _from_words(tagger, gold)
     else:
         columns, label, predicted = _output(tagger, raw)
         scorer = Scorer(name, columns, label, tagset, None)
-        results = answers(gold, predicted)
+        results = answers(gold, predicted, [*scorer.spans])
     if raw and not any(map(records_spacing, head)):
         scorer.notes.append(
             "The corpus does not record its text, so its words were joined with spaces, which "
@@ -76,8 +78,10 @@ def evaluate(
 
 def _has_upos_as_xpos(tagger: Tagger) -> bool:
     """As earlier releases' models do, if they learnt from a file with one tag a word."""
-    return "upos" not in tagger.columns and all(
-        xpos in tagsets.UPOS for _, xpos, _ in model_of(tagger).labels
+    return (
+        "upos" not in tagger.columns
+        and "xpos" in tagger.columns
+        and all(xpos in tagsets.UPOS for _, xpos, _ in model_of(tagger).labels)
     )
 
 
@@ -123,11 +127,8 @@ def _with_features(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
     featured = any(sentence.feats for sentence in head)
     for sentence in sentences:
         if featured and not sentence.feats:
-            columns = {name: getattr(sentence, plural) for name, plural in COLUMNS.items()}
-            columns["feats"] = ["_"] * len(sentence)
-            yield sentence_from(sentence.words, source_of(sentence), **columns)
-        else:
-            yield sentence
+            set_column(sentence := moved(sentence), "feats", ["_"] * len(sentence))
+        yield sentence
 
 
 def _output(
@@ -142,6 +143,11 @@ def _output(
         raise InputError("raw text needs a model: an output's own splitting is always scored")
     head, sentences = _peek(map(as_sentence, sentences))
     columns = columns_in(head)
+    for name in SPAN_COLUMNS:  # a tree in the output was copied, and not predicted
+        predictors = filter(None, map(predictor_of, head))
+        columns += [name] * (
+            any(stated(own, name) for own in head) or any(name in own.columns for own in predictors)
+        )
     if not columns:
         raise InputError("the predicted sentences have no tags")
     return columns, [name for name in columns if name in TAG_COLUMNS], sentences
@@ -152,7 +158,7 @@ def _from_words(tagger: Tagger, gold: Iterable[Sentence]) -> Iterator[Answer]:
     return map(word_for_word, behind, tagger.tag_sentences(sentence.words for sentence in ahead))
 
 
-def _from_text(tagger: Tagger, gold: Iterable[Sentence]) -> Iterator[Answer]:
+def _from_text(tagger: Tagger, gold: Iterable[Sentence], spans: list[str]) -> Iterator[Answer]:
     ahead, behind = tee(gold)
     texts = (_BRACKET.sub(lambda found: BRACKETS[found[0]], raw_text(own)) for own in ahead)
-    return answers(behind, pipeline_of(tagger).stream(texts))
+    return answers(behind, pipeline_of(tagger).stream(texts), spans)

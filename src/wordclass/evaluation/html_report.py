@@ -47,18 +47,18 @@ mark{padding:.05em .3em;border-radius:.3em;background:#e5484d33;color:inherit;fo
 
 
 def page(scores: Figures) -> str:
-    cards = "".join(
-        f"<div>{report.title(name)}<b>{column.accuracy:.2f}</b></div>"
-        for name, column in scores.columns.items()
-    )
+    headline = {report.title(name): own.accuracy for name, own in scores.columns.items()}
+    headline |= {f"{report.title(name)} F1": own.f1 for name, own in scores.spans.items()}
+    cards = "".join(f"<div>{name}<b>{figure:.2f}</b></div>" for name, figure in headline.items())
     parts = [
         opening("Tagger evaluation", _CSS),
         f"<body>\n<h1>Tagger evaluation</h1>\n<p>{report.heading(scores)}</p>",
         *(f'<p class="note">{escaped(note)}</p>' for note in scores.notes),
         f'<div class="cards">{cards}</div>',
         _figures(report.retrievals("splitting", scores.splitting)) if scores.splitting else "",
-        _figures(report.accuracies(scores)),
+        _figures(report.accuracies(scores)) if scores.columns else "",
         f"<p>{' '.join(report.on_confidence(scores))}</p>",
+        *(_figures(table) for own in scores.spans.items() for table in report.span_tables(*own)),
         *(_section(name, column) for name, column in report.detailed(scores)),
         "</body>\n</html>\n",
     ]

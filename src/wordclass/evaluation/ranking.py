@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wordclass.core.columns import ALL_COLUMNS, SPAN_COLUMNS
 from wordclass.core.views import Sentence
 from wordclass.errors import ArgumentTypeError, InputError
 from wordclass.evaluation.comparison import Comparison, Difference
@@ -58,6 +59,7 @@ def compare(
         seeds: how many times to train each model, with seeds from 1.
         shares: also train once on each of these shares of `corpus`, such as (0.1, 0.5).
         column: the column that ranks the models; by default "upos" if all have it, else "xpos".
+            "entity" and "chunk" rank them by F1.
         keep: a folder to save the trained models in.
         format: the corpora's format, where their extensions do not say it.
         progress: whether to report on stderr.
@@ -101,7 +103,7 @@ def compare(
         for name, model in entrants.items()
     ]
     rows = [row for row, _ in results]
-    differences = _differences(rows, [right for _, right in results], trials.labelled)
+    differences = _differences(rows, [right for _, right in results])
     if len(rows) > 1 and any(isinstance(model, Tagger) for model in entrants.values()):
         notes.append("Each model's own training data decides which words are unseen or ambiguous.")
     return Comparison(column, int(trials.labelled.sum()), rows, differences, notes + trials.notes)
@@ -200,7 +202,8 @@ def _main_column(
     training: list[Sentence],
     scored: list[Sentence],
 ) -> str:
-    shared, trainable = columns_in(scored, TAG_COLUMNS), columns_in(training)
+    shared = columns_in(scored, (*TAG_COLUMNS, *reversed(SPAN_COLUMNS)))
+    trainable = columns_in(training, ALL_COLUMNS)
     if not shared:
         raise InputError("the sentences to score have no tags: compare needs a tagged corpus")
     for model in models:
@@ -237,12 +240,10 @@ def _folder(
     return folder
 
 
-def _differences(
-    rows: list[Row], right: list[NDArray[np.int64]], words: NDArray[np.int64]
-) -> list[Difference]:
+def _differences(rows: list[Row], right: list[NDArray[np.int64]]) -> list[Difference]:
     if len(rows) < 2:
         return []
-    draws = resampled_accuracies(right, words)  # [models, draws]
+    draws = resampled_accuracies(right)  # [models, draws]
     ranking = sorted(range(len(rows)), key=lambda number: -rows[number].accuracy)
     differences = []
     for better, worse in combinations(ranking, 2):

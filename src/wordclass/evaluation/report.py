@@ -1,11 +1,22 @@
 """Scores as plain text, and the tables that the HTML report shares."""
 
 import textwrap
+from itertools import starmap
 
-from wordclass.core.columns import COLUMNS
+from wordclass.core.columns import COLUMNS, SPAN_COLUMNS
 from wordclass.display.style import visible
 from wordclass.display.terminal import lined_up
-from wordclass.evaluation.figures import REVIEWED, SCORED, Column, Confusion, Figures, Retrieval
+from wordclass.evaluation.figures import (
+    REVIEWED,
+    SCORED,
+    SPAN_ERRORS,
+    Column,
+    Confusion,
+    Example,
+    Figures,
+    Retrieval,
+    SpanScores,
+)
 
 Table = list[list[str]]  # the first row is the header
 
@@ -20,7 +31,7 @@ def figure(value: float | None) -> str:
 
 
 def title(column: str) -> str:
-    return column.upper() if column in SCORED else column
+    return column.upper() if column in (*SCORED, *SPAN_COLUMNS) else column
 
 
 def heading(scores: Figures) -> str:
@@ -55,6 +66,16 @@ def retrievals(kind: str, found: dict[str, Retrieval]) -> Table:
     ]
 
 
+def span_tables(name: str, scores: SpanScores) -> tuple[Table, Table]:
+    """The figures in all and by label, and the kinds of error."""
+    by_label = retrievals(title(name), {"all spans": scores} | scores.labels)
+    errors = [[f"{title(name)} errors", "times", "for example"]]
+    for kind in SPAN_ERRORS:
+        example = "".join(map(_in_context, scores.examples[kind][:1]))
+        errors.append([kind.replace("_", " "), f"{getattr(scores, kind):,}", example])
+    return by_label[: _TAGS + 2], errors
+
+
 def detailed(scores: Figures) -> list[tuple[str, Column]]:
     """The columns that get a section of their own."""
     columns = scores.columns.items()
@@ -82,7 +103,10 @@ def report(scores: Figures) -> str:
     blocks = [heading(scores), *noted(scores.notes)]
     if scores.splitting:
         blocks.append(lined_up(retrievals("splitting", scores.splitting)))
-    blocks += [lined_up(accuracies(scores)), "\n".join(on_confidence(scores))]
+    if scores.columns:
+        blocks += [lined_up(accuracies(scores)), "\n".join(on_confidence(scores))]
+    for by_label, errors in starmap(span_tables, scores.spans.items()):
+        blocks += [lined_up(by_label), lined_up(errors, left=(0, 2))]
     for name, column in detailed(scores):
         if column.tags:
             blocks.append(_by_tag(title(name), column, _FEATURES if name == "feats" else _TAGS))
@@ -96,15 +120,18 @@ def _by_tag(name: str, column: Column, most: int) -> str:
     return lined_up(retrievals(name, column.tags)[: most + 1]) + rest
 
 
+def _in_context(example: Example) -> str:
+    before, after = example.before, example.after
+    if len(before) > _CONTEXT:
+        before = before[-_CONTEXT:].partition(" ")[2]
+    if len(after) > _CONTEXT:
+        after = after[:_CONTEXT].rpartition(" ")[0]
+    return f"{before} [{example.word}] {after}".strip()
+
+
 def _confusions(name: str, confusions: list[Confusion]) -> str:
     table = [[f"gold {name}", "tagged as", "times", "for example"]]
     for confusion in confusions[:_CONFUSIONS]:
-        example = confusion.examples[0]
-        before, after = example.before, example.after
-        if len(before) > _CONTEXT:
-            before = before[-_CONTEXT:].partition(" ")[2]
-        if len(after) > _CONTEXT:
-            after = after[:_CONTEXT].rpartition(" ")[0]
-        context = f"{before} [{example.word}] {after}".strip()
+        context = _in_context(confusion.examples[0])
         table.append([confusion.gold, confusion.predicted, f"{confusion.count:,}", context])
     return lined_up(table, left=(0, 1, 3)) if confusions else ""

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from wordclass.core.columns import COLUMNS, LABEL_COLUMNS
-from wordclass.core.storage import sentence_from
+from wordclass.core.columns import COLUMNS, LABEL_COLUMNS, SPAN_COLUMNS
+from wordclass.core.storage import sentence_from, stated
 from wordclass.errors import InputError
 from wordclass.evaluation import statistics
 from wordclass.evaluation.alignment import Answer
@@ -21,7 +21,9 @@ from wordclass.evaluation.figures import (
 from wordclass.evaluation.marking import paired, sources_of, tags_of
 from wordclass.evaluation.report import title
 from wordclass.evaluation.scores import Scores
+from wordclass.evaluation.span_tally import SpanTally
 from wordclass.evaluation.tally import Marks, Tally, retrieval
+from wordclass.pipeline.lacking import where_to_get
 from wordclass.tagger import Tagger, model_of
 from wordclass.training.labels import columns_in
 
@@ -53,6 +55,9 @@ class Scorer:
                     f"{tagset} cannot be scored: the tagger gives only {_listed(self._columns)}"
                 )
         self._tallies = {name: Tally(name in OPEN_ENDED) for name in (*self._sources, ALL)}
+        self.spans = {
+            name: SpanTally(name) for name in SPAN_COLUMNS if name in columns and not tagset
+        }
         self._gold_columns: set[str] = set()
         self._counts: Counter[str] = Counter()
         self._reviewed: statistics.Outcomes = Counter()
@@ -82,7 +87,9 @@ class Scorer:
             sentences_found=answer.sentence_found,
             sentences_predicted=answer.sentences_predicted,
         )
-        self._gold_columns.update(columns_in([gold]))
+        self._gold_columns.update(columns_in([gold]), (n for n in SPAN_COLUMNS if stated(gold, n)))
+        for own_spans in self.spans.values():
+            own_spans.add(answer, number)
         marked: dict[str, Marks] = {}
         kinds: list[int] = []
         for name, sources in self._sources.items():
@@ -126,7 +133,8 @@ class Scorer:
         return scored
 
     def scores(self, raw: bool) -> Scores:
-        if not (scored := self._scored()):
+        spans = {name: own.scores() for name, own in self.spans.items() if own.sentences}
+        if not (scored := self._scored()) and not spans:
             raise self._nothing_to_score()
         count = self._counts
         found = count["words"] - count["missed"]
@@ -145,6 +153,7 @@ class Scorer:
             calibration_error=statistics.calibration_error(self._calibrated),
             errors_in_least_confident=statistics.errors_found(self._reviewed, REVIEWED),
             notes=self.notes + [note for name in scored for note in self._notes_on(name)],
+            spans=spans,
         )
 
     def _nothing_to_score(self) -> InputError:
@@ -153,9 +162,10 @@ class Scorer:
                 f"{self._corpus} has no tags to score against. Give a tagged corpus, and check "
                 "that --from (format= in Python) names its format"
             )
+        mend = where_to_get(min(self._gold_columns)) if self._tagger else ""
         return InputError(
             f"{self._corpus} has {_listed(self._gold_columns)}, "
-            f"and no tags that can be scored as {_listed(self._sources)}"
+            f"and no tags that can be scored as {_listed([*self._sources, *self.spans])}{mend}"
         )
 
     def _notes_on(self, name: str) -> Iterator[str]:

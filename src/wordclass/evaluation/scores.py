@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from wordclass.core.columns import SPAN_COLUMNS
 from wordclass.evaluation.figures import (  # noqa: F401
     ALL,
     LEMMA,
@@ -19,6 +20,13 @@ from wordclass.evaluation.figures import (  # noqa: F401
 from wordclass.evaluation.html_report import page
 from wordclass.evaluation.report import report
 from wordclass.former import public
+
+
+def _f1(name: str) -> Any:
+    def read(scores: Figures) -> float | None:
+        return scores.spans[name].f1 if name in scores.spans else None
+
+    return property(read, doc=f"The F1 of the spans in `{name}`; None if they were not scored.")
 
 
 def _accuracy(name: str, about: str) -> Any:
@@ -41,6 +49,7 @@ class Scores(Figures):
         calibration_error: The mean gap between confidence and accuracy, in points.
         errors_in_least_confident: The share of errors among the least confident 5% of words.
         notes: What to know before trusting the figures.
+        spans: The details for "chunk" and "entity", where they were scored.
     """
 
     upos = _accuracy("upos", "The accuracy of UPOS")
@@ -49,15 +58,22 @@ class Scores(Figures):
     ufeats = _accuracy(UFEATS, "The same for the universal features alone, as `udeval` counts")
     lemma = _accuracy(LEMMA, "The share of the gold lemmas that were found")
     udeval_lemma = _accuracy(UDEVAL_LEMMA, "The same, with a word that has none counted as right")
+    chunk = _f1("chunk")
+    entity = _f1("entity")
 
     @property
     def accuracy(self) -> float:
-        """The share of words that are right in all of UPOS, XPOS and FEATS that were scored."""
+        """The share of words that are right in all of UPOS, XPOS and FEATS that were scored.
+
+        Where only spans were, it is their F1.
+        """
+        if not self.columns:
+            return next(iter(self.spans.values())).f1
         return (self.columns.get(ALL) or next(iter(self.columns.values()))).accuracy
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, ready for `json.dumps`."""
-        headline = {name: getattr(self, name) for name in ("accuracy", *SCORED)}
+        headline = {name: getattr(self, name) for name in ("accuracy", *SCORED, *SPAN_COLUMNS)}
         return headline | asdict(self)
 
     def to_html(self) -> str:
@@ -69,4 +85,5 @@ class Scores(Figures):
 
     def __repr__(self) -> str:
         shown = [f"{name}={column.accuracy:.2f}" for name, column in self.columns.items()]
+        shown += [f"{name}={own.f1:.2f}" for name, own in self.spans.items()]
         return f"Scores({', '.join(shown)}, words={self.words})"

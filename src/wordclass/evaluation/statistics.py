@@ -58,20 +58,21 @@ def errors_found(outcomes: Outcomes, share: float) -> float | None:
 
 
 def resampled_accuracies(
-    models: list[NDArray[np.int64]],  # each [seeds, sentences]: the words right
-    words: NDArray[np.int64],  # [sentences], none 0
+    models: list[
+        NDArray[np.int64]
+    ],  # each [seeds, 2, sentences]: how many are right, and of how many
 ) -> NDArray[np.float64]:  # [models, draws]
     """A paired bootstrap: each draw scores every model on the same sentences.
 
     Each model's seeds are drawn anew too, so that one lucky run does not pass for a better model.
     """
     random = np.random.default_rng(0)
-    accuracies = np.empty((len(models), _DRAWS))
+    accuracies, count = np.empty((len(models), _DRAWS)), models[0].shape[2]
     for draw in range(_DRAWS):
-        times = np.bincount(random.integers(len(words), size=len(words)), minlength=len(words))
-        for number, right in enumerate(models):
-            seeds = random.integers(len(right), size=len(right))
-            accuracies[number, draw] = 100 * (right @ times)[seeds].mean() / (words @ times)
+        times = np.bincount(random.integers(count, size=count), minlength=count)
+        for number, runs in enumerate(models):
+            right, total = (runs @ times)[random.integers(len(runs), size=len(runs))].T
+            accuracies[number, draw] = 100 * (right / total.clip(1)).mean()
     return accuracies
 
 

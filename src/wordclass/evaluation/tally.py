@@ -20,7 +20,7 @@ _CONTEXT = 6  # words on each side
 
 
 def retrieval(right: int, gold: int, predicted: int) -> Retrieval:
-    f1 = 200 * right / (gold + predicted)
+    f1 = 200 * right / max(gold + predicted, 1)
     return Retrieval(gold, predicted, per_cent(right, predicted), per_cent(right, gold), f1)
 
 
@@ -107,8 +107,13 @@ class Tally:
 def _remember(examples: list[Example], words: list[str], index: int, number: int) -> None:
     """Keeps the first few examples, each of another word."""
     if len(examples) < _EXAMPLES and all(example.word != words[index] for example in examples):
-        before, after = (
-            words[max(0, index - _CONTEXT) : index],
-            words[index + 1 : index + 1 + _CONTEXT],
-        )
-        examples.append(Example(number, " ".join(before), words[index], " ".join(after)))
+        examples.append(example_at(words, index, index + 1, number))
+
+
+def example_at(words: list[str], first: int, last: int, number: int) -> Example:
+    parts = (
+        words[max(0, first - _CONTEXT) : first],
+        words[first:last],
+        words[last : last + _CONTEXT],
+    )
+    return Example(number, *map(" ".join, parts))

@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import starmap
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -16,11 +17,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wordclass.core.columns import SPAN_COLUMNS
 from wordclass.core.views import Sentence
+from wordclass.evaluation.alignment import Answer
 from wordclass.evaluation.evaluating import evaluate
 from wordclass.evaluation.figures import SCORED, Row
 from wordclass.evaluation.marking import paired
 from wordclass.evaluation.scores import Scores
+from wordclass.evaluation.span_tally import compared, mean_of
 from wordclass.tagger import Tagger, model_of
 from wordclass.training.api import train
 from wordclass.training.labels import values_of
@@ -34,7 +38,9 @@ _TIMINGS = 3
 @dataclass
 class _Trial:
     scores: Scores
-    right: list[int]  # for each sentence with labels
+    right: list[
+        tuple[int, int]
+    ]  # for each sentence with labels, how many are right and of how many
     words_per_second: float
     bytes: int
     seconds: float | None = None
@@ -97,13 +103,18 @@ class Trials:
     def _run(self, tagger: Tagger) -> _Trial:
         scores = evaluate(tagger, self._scored)
         tagged = tagger.tag_sentences(sentence.words for sentence in self._judged)
-        right = [
-            sum(bool(a) and a == b for a, b in zip(*paired(*pair, self._column), strict=True))
-            for pair in zip(self._judged, tagged, strict=True)
-        ]
+        right = list(starmap(self._counts, zip(self._judged, tagged, strict=True)))
         model = model_of(tagger)
         size, history = len(model.to_bytes()), model.card.get("history", [])
         return _Trial(scores, right, self._speed(tagger), size, history=history)
+
+    def _counts(self, gold: Sentence, predicted: Sentence) -> tuple[int, int]:
+        """For spans, their ratio is F1."""
+        if self._column in SPAN_COLUMNS:
+            ours, theirs, _ = compared(Answer(gold, predicted, []), self._column) or ([], [], [])
+            return 2 * len({*ours} & {*theirs}), len(ours) + len(theirs)
+        marks = [a == b for a, b in zip(*paired(gold, predicted, self._column), strict=True) if a]
+        return sum(marks), len(marks)
 
     def _speed(self, tagger: Tagger) -> float:
         """Words a second of one thread, at best, for a copy of the tagger that has seen no word."""
@@ -114,27 +125,27 @@ class Trials:
             cold = pickle.loads(pickle.dumps(tagger))
             started = clock()
             for sentence in cold.tag_sentences(sentences):
-                getattr(sentence, self._column)
+                values_of(sentence, self._column)
             seconds.append(clock() - started)
         return sum(map(len, sentences)) / max(min(seconds), 1e-6)
 
     def _accuracy(self, run: _Trial) -> float:
-        return run.scores.columns[self._column].accuracy
+        return float(getattr(run.scores, self._column))
 
     def _result(
         self, name: str, runs: list[_Trial], by_share: list[tuple[float, float]]
     ) -> tuple[Row, NDArray[np.int64]]:
-        """The model's row, and the words that it got right [seeds, sentences]."""
+        """The model's row, and its counts [seeds, 2, sentences]."""
         self.notes += [f"{name}: {note}" for note in runs[0].scores.notes]
-        main = [run.scores.columns[self._column] for run in runs]
+        main = [own for run in runs if (own := run.scores.columns.get(self._column))]
         epochs: dict[float, list[float]] = {}
         for entry in (entry for run in runs if run.seconds is not None for entry in run.history):
             if self._column in entry["dev"]:
                 epochs.setdefault(entry["epoch"], []).append(entry["dev"][self._column])
         row = Row(
             model=name,
-            accuracy=fmean(column.accuracy for column in main),
-            by_seed=[column.accuracy for column in main],
+            accuracy=fmean(map(self._accuracy, runs)),
+            by_seed=list(map(self._accuracy, runs)),
             **{own: _mean(getattr(run.scores, own) for run in runs) for own in SCORED},
             unseen=_mean(column.unseen for column in main),
             ambiguous=_mean(column.ambiguous for column in main),
@@ -143,8 +154,12 @@ class Trials:
             training_seconds=_mean(run.seconds for run in runs),
             by_epoch=[(epoch, fmean(accuracies)) for epoch, accuracies in epochs.items()],
             by_share=by_share,
+            spans={
+                own: mean_of([run.scores.spans[own] for run in runs])
+                for own in runs[0].scores.spans
+            },
         )
-        return row, np.array([run.right for run in runs])
+        return row, np.array([run.right for run in runs]).transpose(0, 2, 1).copy()
 
 
 @cache

@@ -27,6 +27,7 @@ _EXTENSIONS = {
     ".ptb": "penn",
     ".pos": "slash",
     ".tsv": "vertical",
+    **dict.fromkeys((".iob2", ".iob", ".bio"), "vertical"),
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".csv": "csv",
@@ -49,6 +50,7 @@ NOT_TEXT = (
 # An output with one of these would be taken for something that we write only if asked, or never.
 _PROMISING = (*_NOT_PROSE, ".yaml", ".yml", ".toml", ".doc", ".db", ".tab")
 _CWB = re.compile(r"\s*(?>(<.*\n\s*)*?<(text|doc)\b.*\n\s*)(<.*\n\s*)*?<s[\s>]")
+_ENDS_IN_A_SPAN = re.compile(r"(?m)^(\S+[ \t]+){1,5}([Oo]|[BIbi]-\w\S*)[ \t]*\r?$")
 _ONLY_VERTICAL = re.compile(r"(?m)^(# [^\t\n]*$|[^<\t\n]*&(?!#?\w*(;|\Z)))")  # a comment, a bare &
 
 
@@ -70,12 +72,14 @@ def format_of(path: PathLike) -> str | None:
 
 def format_in(path: PathLike) -> str | None:
     """`format_of` a file to read. A .vrt may be plain vertical text, which has no escapes."""
-    if extension_of(path) != ".vrt":
+    if (extension := extension_of(path)) not in (".vrt", ".conll"):
         return format_of(path)
     head = ""
     with suppress(Error):  # which reading it will report
         if access.as_path(path).is_file():  # a pipe can be read only once
             head = next(Input(path).blocks()).decode("utf-8-sig", "replace")
+    if extension == ".conll":  # which is a dependency treebank as often
+        return "vertical" if _ENDS_IN_A_SPAN.search(head) else None
     return "cwb" if _CWB.match(head) and not _ONLY_VERTICAL.search(head) else "vertical"
 
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, groupby
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from wordclass.core.batch import Batch, Provenance, bounds_of
-from wordclass.core.columns import Coded
+from wordclass.core.bio import OUTSIDE, as_bio, parsed
+from wordclass.core.columns import SPAN_COLUMNS, Coded, Tags
 from wordclass.core.stretches import any_in
 from wordclass.core.threads import batches
 from wordclass.formats.notes import NO_LEMMA, NO_VALUE, UNLABELLED, Notes
@@ -39,6 +40,7 @@ class Corpus(Provenance):
         self.one_tag = "xpos" if has_one_tag else None  # the column that the role "tag" fills
         self._bounds, self.cells, self._notes = bounds, cells, notes
         self.declared = declared  # by sentence, the documents that the file says it opens
+        self.omits_outside: set[str] = set()  # the spans whose file labels only the words inside
         self.words = cells("word") or Coded([], b"")
 
     def batch(self) -> Batch:
@@ -66,6 +68,8 @@ class Corpus(Provenance):
             return None
         if name == "lemma":
             return self._lemmas(cells)
+        if name in SPAN_COLUMNS:
+            return self._spans(name, cells)
         missing = _NO_TAG - {"NA"} if name == "xpos" and self.has_na else _NO_TAG
         tags = [None if cell in missing else cell for cell in cells.table]
         if name == self.one_tag and self.in_capitals:
@@ -76,6 +80,29 @@ class Corpus(Provenance):
             places = np.flatnonzero(lacks & self._in_sentences_with(~lacks))
             column = column.changed(places, Coded([UNLABELLED], np.zeros(len(places), np.uint32)))
         return column if any(tags) else None
+
+    def _spans(self, name: str, cells: Coded) -> Coded | None:
+        """In BIO, whatever the file's scheme. A sentence without any label has none."""
+        table = [cell if parsed(cell) else None for cell in cells.table]
+        if not any(table):
+            return None
+        if {OUTSIDE, OUTSIDE.lower()}.isdisjoint(table):
+            self.omits_outside.add(name)
+        labels = Coded(table, cells.numbers).values()
+        lists = (labels[first:last] for first, last in pairwise(self._bounds))
+        return self._joined(as_bio(own) if any(own) else None for own in lists)
+
+    def implied(self, name: str) -> Coded | None:
+        if name != "chunk" or not hasattr(self.source(0), "implied"):
+            return None
+        return self._joined(self.source(at).implied(name) for at in self.noted())  # type: ignore[union-attr]
+
+    def _joined(self, lists: Iterable[Tags | None]) -> Coded | None:
+        sizes = (last - first for first, last in pairwise(self._bounds))
+        labels = [
+            one for own, size in zip(lists, sizes, strict=True) for one in own or [None] * size
+        ]
+        return Coded.of(labels).compact() if any(labels) else None
 
     def _in_sentences_with(self, holds: np.ndarray) -> np.ndarray:
         """[words], from [words]."""

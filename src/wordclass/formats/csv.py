@@ -11,7 +11,7 @@ from itertools import chain, compress, starmap
 
 import numpy as np
 
-from wordclass.core.columns import COLUMNS, LABEL_COLUMNS, Tags
+from wordclass.core.columns import ALL_COLUMNS, COLUMNS, LABEL_COLUMNS, SPAN_COLUMNS, Tags
 from wordclass.core.tagsets import DERIVED
 from wordclass.core.threads import batches
 from wordclass.core.views import Sentence
@@ -215,7 +215,7 @@ class CsvWriter(Writer):
     def _columns(self, sentence: Sentence) -> dict[str, list[str]]:
         """The cells that we write, by role."""
         count = len(sentence)
-        tags: dict[str, Tags] = {name: [] for name in filter(self.options.shows, COLUMNS)}
+        tags: dict[str, Tags] = {name: [] for name in filter(self.options.shows, ALL_COLUMNS)}
         tags |= self.named_columns(sentence) | {"tag": self.tags(sentence)}
         for column in tags.values():
             spelt_tags(column, count)
@@ -236,7 +236,10 @@ class CsvWriter(Writer):
         noted = [(self.document(notes_of(own)) or "", count) for _, own, count in self.noted(sheet)]
         documents = strings([step(name) for name, _ in noted], [count for _, count in noted])
         numbers = sheet.by_word(np.arange(len(sheet)) + sheet.first + 1)
-        names = [*filter(self.options.shows, COLUMNS), *([derived] if derived in DERIVED else [])]
+        names = [
+            *filter(self.options.shows, ALL_COLUMNS),
+            *([derived] if derived in DERIVED else []),
+        ]
         columns: dict[str, Template] = {
             "document": [documents._replace(numbers=sheet.by_word(documents.numbers))],
             "sentence": [Numbers(numbers)],
@@ -248,6 +251,9 @@ class CsvWriter(Writer):
             held = {
                 "document": noted[0][0],
                 "confidence": confidences.values[: sheet.bounds[1]].max() >= 0,
+            }
+            held |= {
+                own: self.options.asks_for(own) or own in sheet.span_columns for own in SPAN_COLUMNS
             }
             self._header = [name for name in columns if held.get(name, True)]
         elif self._kept:
@@ -268,6 +274,12 @@ class CsvWriter(Writer):
             )
         roles |= {own: kept.index(own) for own in (self._confidence, *DERIVED) if own in kept}
         columns = self._columns(sentence)
+        for name in roles.keys() & columns.keys() & SPAN_COLUMNS.keys():
+            old = [row[roles[name]] for row in table.tokens]
+            if (new := self.span_cells(sentence, name, old)) == [cell or "_" for cell in old]:
+                del columns[name]
+            else:
+                columns[name] = new
         if not self.count:
             self._kept = kept
             self._header = kept + self._added(columns, roles)
@@ -308,7 +320,7 @@ class CsvWriter(Writer):
         if not (self.count or self.options.columns):  # an earlier run's would be stale
             own = record.texts[0]
             self._results += [
-                name for name in COLUMNS if record.is_result(own, f"{own.field}_{name}")
+                name for name in ALL_COLUMNS if record.is_result(own, f"{own.field}_{name}")
             ]
         results = [f"{own.field}_{name}" for own in record.texts for name in self._results]
         results += record.added

@@ -6,12 +6,12 @@ Unlike in `vertical`, every line is a token or a tag: there is no header, commen
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import islice, starmap
 
 import numpy as np
 
-from wordclass.core.columns import COLUMNS
+from wordclass.core.columns import COLUMNS, SPAN_COLUMNS
 from wordclass.core.strings import take
 from wordclass.core.views import Sentence
 from wordclass.formats.cells import one_line, spelt_tags
@@ -20,9 +20,10 @@ from wordclass.formats.layout import of_cwb
 from wordclass.formats.notes import UNLABELLED, notes_of, opens_paragraph
 from wordclass.formats.options import Reading
 from wordclass.formats.rows import CHUNK, Dialect, grouped
-from wordclass.formats.sheets import Sheet, headings
+from wordclass.formats.sheets import Sheet, at_places, headings
 from wordclass.formats.spelling import attribute, escaped, unescaped
 from wordclass.formats.streams import Input, excerpt
+from wordclass.formats.structures import STRUCTURE, column_of, elements_of, in_cwb, tags_around
 from wordclass.formats.table import COLUMN_ROLES, Layout, Mark, Row, Table, kept_table, mark_of
 from wordclass.formats.templates import Template, either
 from wordclass.formats.writer import Writer
@@ -90,6 +91,11 @@ def _attributes(name: str, comments: list[str]) -> str:
     return "".join(attribute(key, one_line(value)) for key, value in values.items())
 
 
+def _marks_one_of(row: Row, columns: Container[str]) -> bool:
+    found = isinstance(row, Mark) and STRUCTURE.fullmatch(row.line)
+    return bool(found and column_of(found) in columns)
+
+
 class CwbWriter(Writer):
     usual_columns = ("lemma",)
     _in_text = _in_paragraph = False  # whether one that this writer added is open
@@ -131,7 +137,7 @@ class CwbWriter(Writer):
                 self._in_paragraph = True
         line = sheet.words(escaped)
         for name in self.options.columns or ("tag", *self.usual_columns):
-            line += [b"\t", sheet.tags(name, escaped)]
+            line += [b"\t", sheet.tags(name, escaped)] * (name not in SPAN_COLUMNS)
         glued, words = sheet.spacings.touches_next.copy(), sheet.own("word")
         firsts, lasts = sheet.multiwords
         for first, last, form in zip(
@@ -141,7 +147,12 @@ class CwbWriter(Writer):
                 glued[first : last - 1] = False
         after = either(glued[sheet.bounds[1:] - 1], b"</s>\n<g/>\n", b"</s>\n")
         glued[sheet.bounds[1:] - 1] = False
-        line.append(either(glued, b"\n<g/>\n", b"\n"))
+        if labels := {name: own.values() for name, own in sheet.span_columns.items()}:
+            tags = tags_around(elements_of(labels, in_cwb), "\n")
+            opening, closing = (at_places(own, sheet.size) for own in tags)
+            line = [*opening, *line, b"\n", *closing, either(glued, b"<g/>\n", b"")]
+        else:
+            line.append(either(glued, b"\n<g/>\n", b"\n"))
         return [*headings(sheet, openings), b"<s>\n", sheet.each_word(*line), after]
 
     def _as_read(self, sentence: Sentence, table: Table) -> list[str]:
@@ -149,7 +160,7 @@ class CwbWriter(Writer):
         held = {*roles, self.asked or "xpos"} if "tag" in roles else {*roles}
         held |= {"tag"} if held & ({self.asked} if self.asked else {"upos", "xpos"}) else set()
         wanted = self.options.columns or ("tag", *["lemma"] * bool(sentence.lemmas))
-        lacking = [role for role in wanted if role not in held]
+        lacking = [role for role in wanted if role not in held and role not in SPAN_COLUMNS]
         roles |= {role: width + place for place, role in enumerate(lacking)}
         # A column that is added comes before any cells that only some rows have.
         rows = [
@@ -158,14 +169,21 @@ class CwbWriter(Writer):
         ]
         for role in filter(roles.__contains__, ("word", *COLUMN_ROLES)):
             is_shown = role not in COLUMNS or self.options.shows(role)
-            own = (
-                self._cells(sentence, role) if is_shown else [escaped(r[roles[role]]) for r in rows]
-            )
+            old = [row[roles[role]] for row in rows]
+            if role in SPAN_COLUMNS:
+                old, is_shown = self.span_cells(sentence, role, old), False
+            own = self._cells(sentence, role) if is_shown else list(map(escaped, old))
             for cells, cell in zip(rows, own, strict=True):
                 cells[roles[role]] = cell
-        tokens = map("\t".join, rows)
-        lines = [row.line if isinstance(row, Mark) else next(tokens) for row in table.rows]
-        places = [place for place, row in enumerate(table.rows) if isinstance(row, list)]
+        asked = (name for name in SPAN_COLUMNS if self.options.asks_for(name) and name not in roles)
+        spans = {name: labels for name in asked if (labels := self.column(sentence, name))}
+        before, after = tags_around(elements_of(spans, in_cwb), "\n")
+        tokens = (
+            before[at] + "\t".join(row) + f"\n{after[at]}"[:-1] for at, row in enumerate(rows)
+        )
+        kept = [row for row in table.rows if not (spans and _marks_one_of(row, spans))]
+        lines = [row.line if isinstance(row, Mark) else next(tokens) for row in kept]
+        places = [place for place, row in enumerate(kept) if isinstance(row, list)]
         if table.layout.last_tag and not any(map(_SENTENCE.match, lines)):
             lines.insert(places[-1] + 1, "</s>")
             lines.insert(places[0], "<s>")

@@ -140,7 +140,8 @@ def _heading(sentence: Sentence) -> str | None:
 class HtmlWriter(Writer):
     def encoded(self, jobs: Iterable[Sequence[Item]], threads: int = 1) -> Iterator[bytes]:
         items = chain.from_iterable(jobs)
-        pieces = page(checked(flattened(items), self.options.tagset), self.options.tagset, _heading)
+        tagset, columns = self.options.tagset, self.options.columns
+        pieces = page(checked(flattened(items), tagset), tagset, _heading, columns)
         return (piece.encode(errors="replace") for piece in pieces)
 
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
-from itertools import chain
+from itertools import chain, islice
 from os import PathLike as OsPathLike
 from os import stat_result
 from typing import Any
 
-from wordclass.core.storage import fitted, unpinning
+from wordclass.core.bio import OUTSIDE
+from wordclass.core.columns import SPAN_COLUMNS
+from wordclass.core.storage import fitted, moved, omits_outside, state, stated, unpinning
 from wordclass.core.views import Sentence
 from wordclass.errors import ArgumentTypeError
 from wordclass.files.access import PathLike, names_below
@@ -20,6 +22,8 @@ from wordclass.formats.jobs import File, by_file, splitting
 from wordclass.formats.options import Reading
 from wordclass.formats.partitions import partitions_of
 from wordclass.formats.streams import Input
+
+_LOOK_AHEAD = 2000  # sentences
 
 Corpus = PathLike | Iterable[PathLike] | Iterable[Sentence]
 
@@ -54,15 +58,6 @@ def inputs(
     for source, partitions in zip(sources, partitions_of([s.below for s in sources]), strict=True):
         source.partitions = partitions
     return [(own, format_of(own.path), own.document if paths[1:] else None) for own in sources]
-
-
-def _read_files(
-    given: PathLike | Iterable[PathLike], format: str | None, options: Reading, assume_text: bool
-) -> Iterator[Sentence]:
-    """Finds the files and their formats now, and reads them on demand."""
-    format, options = about_fields(format, options)
-    files = inputs(given, format, options, assume_text)
-    return sentences_of(files, options)
 
 
 def sentences_of(files: Iterable[File], options: Reading) -> Iterator[Sentence]:
@@ -109,7 +104,18 @@ def read(
         tag_column=tag_column,
         separator=separator,
     )
-    return _read_files(path, format, options, assume_text=True)
+    format, options = about_fields(format, options)
+    return sentences_of(inputs(path, format, options, assume_text=True), options)
+
+
+def _completed(sentences: Iterator[Sentence]) -> Iterator[Sentence]:
+    """Where a file labels only the words inside spans, a sentence without a label has no span."""
+    head = list(islice(sentences, _LOOK_AHEAD))
+    sparse = [name for name in SPAN_COLUMNS if any(omits_outside(own, name) for own in head)]
+    for sentence in chain(head, sentences):
+        for name in (own for own in sparse if not stated(sentence, own)):
+            state(sentence := moved(sentence), name, [OUTSIDE] * len(sentence))
+        yield sentence
 
 
 def read_corpus(corpus: Corpus, format: str | None = None, **options: Any) -> Iterator[Sentence]:
@@ -120,8 +126,10 @@ def read_corpus(corpus: Corpus, format: str | None = None, **options: Any) -> It
     items = iter(listed(corpus))
     for first in items:
         if isinstance(first, str | OsPathLike):
-            return _read_files([first, *items], format, reading, assume_text=False)
-        return map(as_sentence, chain([first], items))
+            format, reading = about_fields(format, reading)
+            files = inputs([first, *items], format, reading, assume_text=False)
+            return chain.from_iterable(_completed(sentences_of([own], reading)) for own in files)
+        return _completed(map(as_sentence, chain([first], items)))
     return iter(())
 
 

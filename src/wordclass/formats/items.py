@@ -6,7 +6,7 @@ from itertools import chain, product, starmap
 from typing import Any, Protocol
 
 from wordclass.core.batch import Batch
-from wordclass.core.columns import COLUMNS
+from wordclass.core.columns import REGISTRY
 from wordclass.core.storage import moved, views_of
 from wordclass.core.stretches import Run
 from wordclass.core.views import Sentence
@@ -132,7 +132,7 @@ def unpacked(items: Iterable[Item]) -> Iterator[Batch | Run | Sentence]:
 
 def annotate(items: Iterable[Item], columns: Iterable[str]) -> None:
     """Has their batches work out these columns now, on this thread."""
-    wanted = [name for name in COLUMNS if name in columns]
+    wanted = [name for name in REGISTRY if name in columns]
     for item in items if wanted else ():
         texts = (own.result for own in getattr(item, "texts", ()) if isinstance(own.result, list))
         found = [getattr(item, "batch", item), *(part[0] for own in texts for part in own)]

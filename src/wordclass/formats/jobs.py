@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from typing import TypeVar
@@ -30,6 +31,8 @@ Chooser = Callable[[Input, Iterator[Batch]], tuple[Pipeline, Iterator[Batch]]]
 
 def splitting(options: Reading) -> Pipeline:
     """The pipeline for those who have no model. English is split as the bundled one splits it."""
+    if options.splitter:
+        return Pipeline(options.splitter)
     if options.tokenizer == "english":
         return Pipeline(lambda: tokenizer_of(installed_model("en")))
     return Pipeline(partial(Tokenizer, options.tokenizer))
@@ -125,7 +128,9 @@ def _passage(
 def batches_in(source: Input, format: str, options: Reading, origin: str | None) -> Iterator[Batch]:
     """Those of a corpus that is already split."""
     document = file = source.document
-    corpora = module_of(format).read(source, options)
+    corpora = module_of(format).read(
+        source, replace(options, splitter=splitting(options).tokenizer)
+    )
     if format != "conllu":  # which says what each column is, and has one mark for no value
         corpora = settled(source, corpora, options.input_tags)
     source.margins.format = format

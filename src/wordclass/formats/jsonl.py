@@ -7,14 +7,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from wordclass.core.columns import COLUMNS
+from wordclass.core.bio import as_bio
+from wordclass.core.columns import COLUMNS, SPAN_COLUMNS, Tags
 from wordclass.core.stretches import any_in
 from wordclass.core.tagsets import DERIVED
 from wordclass.core.views import Sentence
+from wordclass.formats import span_lists
 from wordclass.formats.cells import spelling, spelt_tags, tag_cell
 from wordclass.formats.corpora import Corpus, Parsed, collected
 from wordclass.formats.items import Record, Text, as_text
 from wordclass.formats.notes import OURS, Notes, notes_of
+from wordclass.formats.offsets import OffsetReader, listed_in
 from wordclass.formats.options import Reading
 from wordclass.formats.roles import confidence_name, find, named_roles, with_tags_told_apart
 from wordclass.formats.sheets import Sheet, headings, strings
@@ -61,9 +64,15 @@ def read(source: Input, options: Reading) -> Iterator[Corpus]:
 
 
 def _parsed(source: Input, options: Reading) -> Iterator[Parsed]:
-    document = None
+    document, by_offsets = None, None
     for number, _, fields in _objects(source):
         lists = [name for name, value in fields.items() if isinstance(value, list)]
+        if "words" not in fields and (spans := listed_in(fields)) is not None:
+            split = named_roles([own for own in lists if _is_list_of(fields[own], str)], options)
+            if options.splitter and not split:
+                by_offsets = by_offsets or OffsetReader(source, options.splitter())
+                yield from by_offsets.sentences(number, fields, spans)
+                continue
         if not (roles := named_roles(lists, options)) or max(roles.values()) >= len(lists):
             raise source.error(
                 number,
@@ -77,14 +86,22 @@ def _parsed(source: Input, options: Reading) -> Iterator[Parsed]:
             raise source.error(number, f"{names['word']!r} must be a list of strings")
         if len(words) > LONGEST_SENTENCE:
             raise source.too_long(number)
-        columns = {}
-        for role in filter(names.__contains__, COLUMN_ROLES):
+        columns: dict[str, list[str]] = {}
+        for role, name in SPAN_COLUMNS.items():
+            if names.get(role) == name and not fields[name]:
+                del names[role]
+            for own in (name, OURS + name):
+                if (labels := span_lists.labels_in(fields.get(own), len(words))) is not None:
+                    names[role], columns[role] = own, [label or "" for label in labels]
+        for role in (own for own in COLUMN_ROLES if own in names and own not in columns):
             tags = fields[names[role]]
             if options.word_column and not options.tag_column and tags and _is_list_of(tags, int):
                 del names[role]  # class numbers, as Hugging Face's datasets have
                 continue
             if not _is_list_of(tags, str, type(None)) or len(tags) != len(words):
-                if role == "lemma":  # some other list of the user's, which passes through
+                if (
+                    role == "lemma" or role in SPAN_COLUMNS
+                ):  # some other list of the user's, which passes through
                     del names[role]
                     continue
                 problem = f"{names[role]!r} must hold a string or null for each of the words"
@@ -99,6 +116,8 @@ def _parsed(source: Input, options: Reading) -> Iterator[Parsed]:
             document = fields["document"]
             entry.document = as_text(document)
         yield Parsed(words, columns, entry)
+    if by_offsets:
+        by_offsets.give_notice()
 
 
 def records(source: Input, options: Reading) -> Iterator[Record]:
@@ -145,7 +164,7 @@ class JsonlWriter(Writer):
     errors = "backslashreplace"
     _confidence: str | None = None  # the name of our field, once an entry has had one so named
 
-    def _lists(self, sheet: Sheet) -> Template:
+    def _lists(self, sheet: Sheet, in_document: bool = False) -> Template:
         def listed(name: str, part: Cells | Numbers) -> Template:
             return [b', "%s": [' % name.encode(), sheet.each_word(part, between=b", "), b"]"]
 
@@ -156,6 +175,14 @@ class JsonlWriter(Writer):
             spell = spelling(_string) if name == "lemma" else spelling(_tag, _string)
             cells = Cells(*sheet.own(name), spell, is_quoted=True)
             parts += when(sheet.stretch.held(name), *listed(COLUMNS[name], cells))
+        for name, lists in sheet.span_labels.items():
+            found = (
+                labels
+                and as_json(span_lists.listed(sheet.stretch.sentence(at), labels, in_document))
+                for at, labels in enumerate(lists)
+            )
+            texts = [f', "{SPAN_COLUMNS[name]}": {own}' if own else "" for own in found]
+            parts.append(strings([own.encode(errors=self.errors).decode() for own in texts]))
         if (derived := self.options.tagset) in DERIVED:
             parts += listed(derived, Cells(*sheet.own(derived), spelling(_string), is_quoted=True))
         confidences = sheet.confidences(b"null")
@@ -181,7 +208,15 @@ class JsonlWriter(Writer):
         starts, ends = (
             sheet.each_word(Numbers(own), between=b", ") for own in sheet.stretch.offsets()
         )
-        return [b"{", *self._lists(sheet), b', "start": [', starts, b'], "end": [', ends, b"]}"]
+        return [
+            b"{",
+            *self._lists(sheet, True),
+            b', "start": [',
+            starts,
+            b'], "end": [',
+            ends,
+            b"]}",
+        ]
 
     def _places(self, entry: Entry) -> dict[str, str]:
         """The field for each result. One that is the user's own is spared."""
@@ -206,7 +241,11 @@ class JsonlWriter(Writer):
         if "tag" in entry.names:
             fields[entry.names["tag"]] = self.tags(sentence)
             results = results if confidences else {}  # not tagged again, it has only that column
+        results = {name: own for name, own in results.items() if name not in SPAN_COLUMNS}
         fields |= {places.get(name, COLUMNS.get(name, name)): own for name, own in results.items()}
+        for name in SPAN_COLUMNS:
+            if labels := self.column(sentence, name):
+                fields |= _with_spans(entry, sentence, name, labels)
         return as_json(fields) + "\n"
 
     def record(self, record: Record) -> Iterator[bytes]:
@@ -222,6 +261,17 @@ class JsonlWriter(Writer):
                 pieces.append(b", ".join(lines))
             pieces.append(after if text.text is None else b"]" + after)
         yield b"".join([*pieces, b"\n"])
+
+
+def _with_spans(entry: Entry, sentence: Sentence, name: str, labels: Tags) -> dict[str, Any]:
+    """The field that changes, if any. Spans keep the form that the entry gave them."""
+    field = SPAN_COLUMNS[name]
+    field = entry.names.get(name) or (field if entry.fields.get(field) is None else OURS + field)
+    if (old := entry.fields.get(field)) and _is_list_of(old, str, type(None)):
+        return {} if as_bio(old) == labels else {field: labels}
+    if span_lists.labels_in(old, len(labels)) == labels:
+        return {}
+    return {field: span_lists.listed(sentence, labels, in_document=False)}
 
 
 @lru_cache(64)

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import count, dropwhile, islice, takewhile, tee
 
+from wordclass.core.columns import SPAN_COLUMNS
 from wordclass.formats import streams, table
 from wordclass.formats.cells import blank_separated
 from wordclass.formats.known_tags import KNOWN_TAGS, are_known
@@ -61,7 +62,8 @@ def header_roles(cells: list[str], options: Reading) -> dict[str, int] | None:
     """A single name is not enough, since "word" can be a word."""
     roles = named_roles(cells, options)
     named = isinstance(options.word_column, str)
-    return roles if roles and (named or roles.keys() & set(COLUMN_ROLES)) else None
+    is_labelled = "word" in (roles or ()) and cells[-1].lower() in ("label", "labels")
+    return roles if roles and (named or is_labelled or roles.keys() & set(COLUMN_ROLES)) else None
 
 
 def _has_capital_tag(line: str) -> bool:
@@ -134,6 +136,8 @@ def _find_start(
 
 def _tell_tags_apart(layout: Layout, rows: Iterable[list[str]], options: Reading) -> None:
     """`rows` are read only if the header leaves a doubt."""
+    if not layout.header:
+        return
     sample = cache(lambda: list(rows))
     layout.roles = with_tags_told_apart(
         layout.roles, layout.header, options, lambda at: [r[at] for r in sample() if r[at:]]
@@ -153,6 +157,8 @@ def _settle_columns(source: Input, data: list[Line], layout: Layout, options: Re
     if names := [repr(column) for column in chosen if isinstance(column, str)]:
         raise source.error(number, f"no header here names {' and '.join(names)}")
     layout.roles = guessed_roles(rows, layout.width, options)
+    if layout.roles.keys() & SPAN_COLUMNS:
+        return
     if (tag := layout.roles.get("tag", 1)) != 1 and are_known([r[tag] for r in rows if r[tag:]]):
         return
     if chosen == [None, None] and layout.delimiter == " " and _is_prose(rows):

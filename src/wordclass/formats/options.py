@@ -1,10 +1,11 @@
 """The choices that a user can make about reading and writing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from wordclass.core import tagsets
 from wordclass.errors import ArgumentTypeError, InputError
+from wordclass.splitting import Tokenizer
 
 
 def _check_separator(separator: str | None) -> None:
@@ -27,6 +28,7 @@ class Reading:
     word_column: int | str | None = None
     tag_column: int | str | None = None
     separator: str | None = None
+    splitter: Callable[[], Tokenizer] | None = None  # a model's, for texts that come with offsets
 
     def __post_init__(self) -> None:
         if self.input_tags not in (None, "upos", "xpos"):
@@ -69,3 +71,6 @@ class Writing:
 
     def shows(self, column: str) -> bool:
         return not self.columns or column in self.columns
+
+    def asks_for(self, column: str) -> bool:
+        return column in (self.columns or ())

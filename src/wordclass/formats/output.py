@@ -7,10 +7,11 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from wordclass.core.columns import columns_named
+from wordclass.core.documents import Document
 from wordclass.core.storage import file_of, moved
 from wordclass.core.stretches import Run, runs
 from wordclass.core.threads import batches
-from wordclass.core.views import Document, Sentence
+from wordclass.core.views import Sentence
 from wordclass.errors import ArgumentTypeError, InputError
 from wordclass.files.access import PathLike, as_path
 from wordclass.formats.catalogue import extension_of, format_in, is_tsv, module_of, output_format
@@ -83,8 +84,8 @@ def write(
             "words", "lines", "paragraphs" or "text". By default the extension names it.
         tagset: the tags to show: "upos", "xpos", "penn", "universal12" or "wordnet". By default
             a format with one tag a word shows XPOS where there is one, else UPOS.
-        columns: write only these, among "upos", "xpos", "feats" and "lemma". In vertical, they
-            follow the word in this order.
+        columns: write only these, among "upos", "xpos", "feats", "lemma", "chunk" and "entity".
+            In vertical, they follow the word in this order. A model's spans must be named here.
         separator: in slash, what stands between word and tag, if not "/".
         formula_guard: in csv, whether a cell that a spreadsheet would run gets an apostrophe.
     """

@@ -102,8 +102,20 @@ def check_folder(
     check_outputs(targets, read, (), spared=spared, separator=writing.separator, makes_folders=True)
 
 
-def _holds_all(format: str, read_as: str, output: PathLike, source: Input, alone: bool) -> bool:
+def _holds_all(
+    format: str, read_as: str, output: PathLike, source: Input, reading: Reading, alone: bool
+) -> bool:
     """Whether an input may be replaced by what is made of it."""
+    if format == read_as == "jsonl" and reading.field is None:
+        with (
+            suppress(Error),
+            _looking((Input(output, source.encoding), format, None), reading) as sentences,
+        ):
+            if (
+                type(notes_of(next(sentences, Sentence([])))) is Notes
+                and as_path(output).stat().st_size
+            ):
+                return False  # records with offsets would come out as sentences
     if format == read_as and read_as in TAGGED:
         return True  # a corpus keeps what is not retagged, and can be added to
     has_room = read_as in _UNTAGGED or (read_as == "slash" and format in TAGGED)
@@ -124,7 +136,7 @@ def check_file(
     read, in_place = list(also_read), None
     for source, read_as, _ in inputs:
         is_output = own is not None and identity(source.path, sys.stdin) == own
-        if is_output and _holds_all(format, read_as, output, source, alone=not inputs[1:]):
+        if is_output and _holds_all(format, read_as, output, source, reading, alone=not inputs[1:]):
             in_place = Input(output, source.encoding), read_as, None
         else:
             read.append(source.path)

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
-from wordclass.core.columns import COLUMNS
+from wordclass.core.bio import OUTSIDE, column_for, parsed
+from wordclass.core.columns import ALL_COLUMNS, COLUMNS, SPAN_COLUMNS
 from wordclass.core.tagsets import DERIVED, UPOS
 from wordclass.formats.known_tags import KNOWN_TAGS, are_known, are_universal
 from wordclass.formats.notes import OURS
@@ -19,6 +21,18 @@ _NAMES = {
     "xpos": ("xpos", "xpostag", "penn"),
     "feats": ("feats",),
     "lemma": ("lemma", "lemmas"),
+    "chunk": ("chunk", "chunktag", "chunktags", "chunklabels", "chunks"),
+    "entity": (
+        "entity",
+        "ner",
+        "nertag",
+        "nertags",
+        "entitylabels",
+        "entities",
+        "ne",
+        "iob",
+        "bio",
+    ),
     "sentence": ("sentenceid", "sentid", "sentenceno", "sentencenumber", "sentence", "sent"),
     "document": ("documentid", "docid", "document", "doc"),
 }
@@ -27,7 +41,6 @@ _IDS = (
     *("id", "document_id", "doc_id", "record_id", "text_id", "comment_id", "review_id"),
     *("message_id", "tweet_id", "post_id", "article_id", "uuid"),
 )
-_OUTSIDE_OR_IN_A_SPAN = re.compile(r"O|[BIESLU]-.+")  # as named entities and chunks are tagged
 _FEATURE = re.compile(r"\b(Number|Case|Gender|Person|Tense|VerbForm|PronType|Degree|Polarity)=")
 _MOST_GUESSED_COLUMNS = 20
 _OUR_CONFIDENCE = re.compile(r"0\.\d{1,4}|1|1\.0")
@@ -89,8 +102,52 @@ def _lemma_column(words: list[str], columns: dict[int, list[str]], tag: int | No
 
 def _may_be_tags(cells: list[str]) -> bool:
     """Whether they are not plainly numbers, spans or dependency relations."""
-    others = sum(bool(cell.isdigit() or _OUTSIDE_OR_IN_A_SPAN.fullmatch(cell)) for cell in cells)
+    others = sum(bool(cell.isdigit() or parsed(cell)) for cell in cells)
     return 2 * others <= len(cells) and not {"root", "ROOT"} & set(cells)
+
+
+def are_spans(cells: Sequence[object]) -> bool:
+    """Whether they are labels such as B-PER and O, but for a slip or two."""
+    given = [str(cell) for cell in cells if cell not in (None, "", "_", "-")]
+    labels = list(filter(parsed, given))
+    is_telling = OUTSIDE in labels or any(own[0] in "BIbi" and own[1:2] == "-" for own in labels)
+    return is_telling and len(given) - len(labels) <= len(given) // 20
+
+
+def span_roles(columns: dict[int, Sequence[object]]) -> Roles:
+    """Each one's first column. One that has only O so far is whichever is not taken."""
+    found = {at: [str(cell) for cell in own] for at, own in columns.items() if are_spans(own)}
+    roles: Roles = {}
+    for at in sorted(found, key=lambda at: not any(len(cell) > 1 for cell in found[at])):
+        roles.setdefault(column_for(found[at]), at)
+    return roles
+
+
+def with_spans_found(
+    roles: Roles, width: int, options: Reading, sample: Callable[[int], Sequence[object]]
+) -> Roles:
+    """Under a header. Whatever their name, such labels are spans; and only such labels are."""
+    spans = {role: at for role, at in roles.items() if role in SPAN_COLUMNS}
+    spans = {
+        r: at
+        for r, at in spans.items()
+        if are_spans(sample(at)) or not {*map(str, sample(at))} - {"", "_", "None"}
+    }
+    kept = {role: at for role, at in roles.items() if role not in SPAN_COLUMNS}
+    doubtful = [role for role in ("tag", "xpos") if role in kept and options.tag_column is None]
+    free = set(range(min(width, _MOST_GUESSED_COLUMNS))) - {*kept.values(), *spans.values()}
+    found = span_roles({at: sample(at) for at in sorted({*free, *map(kept.get, doubtful)})})  # type: ignore[type-var,arg-type,misc]
+    others = {
+        role: at for role, at in kept.items() if role not in doubtful or not are_spans(sample(at))
+    }
+    return others | found | spans
+
+
+def _are_numbers(cells: list[str]) -> bool:
+    """Whether they count each sentence's words."""
+    if not all(cell.isdecimal() and len(cell) < 9 for cell in cells):
+        return False
+    return all(int(after) in (0, 1, int(before) + 1) for before, after in pairwise(cells))
 
 
 def _refines(cells: list[str], upos: list[str]) -> bool:
@@ -109,6 +166,27 @@ def _stand_first(lemmas: list[str], words: list[str]) -> bool:
 
 def guessed_roles(rows: list[list[str]], width: int, options: Reading) -> Roles:
     """`unnamed_roles`, and what the cells of the first rows show to be elsewhere."""
+    places = range(min(max(map(len, rows)), _MOST_GUESSED_COLUMNS))
+    columns = {at: [row[at] if row[at:] else "" for row in rows] for at in places}
+    chosen = _numbered(options)
+    free = {
+        at: own
+        for at, own in columns.items()
+        if at not in (chosen.get("word", 0), chosen.get("tag"))
+    }
+    if not (spans := span_roles({**free})):
+        return _roles_of_tags(rows, width, options)
+    aside = [at for at, own in free.items() if are_spans(own)]
+    if not chosen and 1 in columns.keys() - aside and _are_numbers(columns[0]):
+        # Universal NER and GermEval number the words, and have notes after the labels.
+        tags = [at for at in columns if at > 1 and at not in aside and are_known(columns[at])]
+        return {"word": 1} | ({"tag": tags[0]} if tags else {}) | spans
+    rest = [["_" if at in aside else cell for at, cell in enumerate(row)] for row in rows]
+    roles = _roles_of_tags(rest, width, options)
+    return {role: at for role, at in roles.items() if at not in aside} | spans
+
+
+def _roles_of_tags(rows: list[list[str]], width: int, options: Reading) -> Roles:
     roles, is_free = unnamed_roles(width, options), not chosen_columns(options)
     places = range(min(max(map(len, rows)), _MOST_GUESSED_COLUMNS))
     rest = {at: [row[at] if row[at:] else "" for row in rows] for at in places}
@@ -158,7 +236,7 @@ def named_roles(header: list[str], options: Reading) -> Roles | None:
         for name in reversed(names)
         if name in plain
     }
-    if "word" not in roles and "text" in plain and roles.keys() & set(TAG_ROLES):
+    if "word" not in roles and "text" in plain and roles.keys() & {*TAG_ROLES, *SPAN_COLUMNS}:
         roles["word"] = plain.index("text")
     recognised = "word" in roles
     chosen = _numbered(options)
@@ -182,7 +260,7 @@ def confidence_name(names: list[str], cells: Sequence[object]) -> str:
     if "confidence" not in names:
         return "confidence"
     before, spelt = ["", *names][names.index("confidence")], list(map(str, cells))
-    is_ours = before in (*COLUMNS, *COLUMNS.values(), *DERIVED) and (
+    is_ours = before in (*ALL_COLUMNS, *(COLUMNS | SPAN_COLUMNS).values(), *DERIVED) and (
         all(map(_OUR_CONFIDENCE.fullmatch, spelt)) and any(len(own) > 4 for own in spelt)
     )
     return "confidence" if is_ours and OURS + "confidence" not in names else OURS + "confidence"
@@ -197,6 +275,7 @@ def with_tags_told_apart(
     roles: Roles, header: list[str], options: Reading, sample: Callable[[int], Sequence[object]]
 ) -> Roles:
     """spaCy's `pos` is UPOS and its `tag` XPOS, but elsewhere `tag` marks entities. Cells tell."""
+    roles = with_spans_found(roles, len(header), options, sample)
     pos, tag = roles.get("tag"), find("tag", header)
     tag = find("tags", header) if tag is None else tag
     if pos is not None and "xpos" in roles and not (options.input_tags or options.tag_column):
@@ -210,7 +289,7 @@ def with_tags_told_apart(
         cells = [str(cell) for cell in sample(place) if cell not in (None, "", "_")]
         return 2 * sum(bool(fits(cell)) for cell in cells) > len(cells)
 
-    if mostly(tag, _OUTSIDE_OR_IN_A_SPAN.fullmatch) or mostly(tag, str.isdigit):
+    if mostly(tag, parsed) or mostly(tag, str.isdigit):
         return roles
     if mostly(pos, str.isdigit):  # short for "position"
         return roles | {"tag": tag}

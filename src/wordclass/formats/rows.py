@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wordclass.core.columns import Coded
+from wordclass.core.columns import SPAN_COLUMNS, Coded
 from wordclass.errors import InputError
-from wordclass.formats import streams
+from wordclass.formats import streams, structures
 from wordclass.formats.corpora import Corpus
 from wordclass.formats.grid import Grid
 from wordclass.formats.notes import NO_VALUE, Notes
@@ -146,6 +146,20 @@ def _faults(
         yield len(rows.numbers), rows.fault
 
 
+def _structures(rows: _Rows, tokens: Places, column: str) -> Coded | None:
+    """The labels of the words that <np>, <chunk> or <entity> holds."""
+    labels: list[str] = []
+    first, kind = 0, None
+    for at, mark in rows.marks.items():
+        found = mark.line and structures.STRUCTURE.fullmatch(mark.line)
+        if found and structures.column_of(found) == column:
+            labels, place = labels or [""] * len(tokens), int(tokens.searchsorted(at))
+            if kind and first < place:
+                labels[first:place] = [f"B-{kind}", *[f"I-{kind}"] * (place - first - 1)]
+            first, kind = place, structures.kind_of(found)
+    return Coded.of(labels).compact() if labels else None
+
+
 def _corpus(
     rows: _Rows, layout: Layout, bounds: Places, words: Coded, opened: dict[int, str]
 ) -> Corpus:
@@ -157,7 +171,9 @@ def _corpus(
     def cells(role: str) -> Coded | None:
         if role == "word":
             return Coded(words.table, words.numbers[: len(tokens)])
-        return rows.column(tokens, layout.roles[role]) if role in layout.roles else None
+        if role in layout.roles:
+            return rows.column(tokens, layout.roles[role])
+        return _structures(rows, tokens, role) if role in SPAN_COLUMNS else None
 
     def notes(number: int) -> Notes:
         is_last = number + 1 == count and len(tokens) == len(rows.tokens)

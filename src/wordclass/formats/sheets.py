@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from wordclass.core import tagsets
-from wordclass.core.columns import Coded
+from wordclass.core.columns import SPAN_COLUMNS, Coded, Tags
 from wordclass.core.stretches import Spacings, Stretch, multiwords
 from wordclass.formats.cells import encoded, spelling, tag_cell, text_cell, word_cell
 from wordclass.formats.options import Writing
@@ -48,7 +49,26 @@ class Sheet:
         """A column that the sentences have, or "tag" or a tag set's name for the one tag."""
         if name in ("tag", *tagsets.DERIVED):
             return self._tags
+        if name in SPAN_COLUMNS:
+            return self.span_columns.get(name) or self.stretch.filled(None)
         return self.stretch.filled(name)
+
+    @cached_property
+    def span_columns(self) -> dict[str, Coded]:
+        """Those to write: the ones that are asked for or, by default, the corpus's own."""
+        read = self.stretch.column if self._options.columns else self.stretch.stated
+        found = {name: read(name) for name in filter(self._options.shows, SPAN_COLUMNS)}
+        return {name: own.compact() for name, own in found.items() if own}
+
+    @cached_property
+    def span_labels(self) -> dict[str, list[Tags | None]]:
+        """The same, sentence by sentence."""
+        found: dict[str, list[Tags | None]] = {}
+        for name, coded in self.span_columns.items():
+            labels = coded.values()
+            lists = (labels[first:last] for first, last in pairwise(self.bounds.tolist()))
+            found[name] = [own if any(own) else None for own in lists]
+        return found
 
     @cached_property
     def _tags(self) -> Coded:
@@ -121,7 +141,12 @@ def strings(texts: list[str], counts: list[int] | None = None) -> Cells:
 
 def headings(sheet: Sheet, texts: dict[int, str]) -> Template:
     """What stands before some of its sentences, by their numbers."""
+    return at_places(texts, len(sheet))
+
+
+def at_places(texts: dict[int, str], count: int) -> Template:
+    """Texts for some of `count` items."""
     texts = {number: text for number, text in texts.items() if text}
-    numbers = np.zeros(len(sheet), np.uint32)
+    numbers = np.zeros(count, np.uint32)
     numbers[list(texts)] = np.arange(1, len(texts) + 1)
     return [Cells(["", *texts.values()], numbers, encoded)] if texts else []

@@ -1,7 +1,7 @@
 """The text that a corpus was made from, as far as the corpus tells."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from wordclass.core.storage import spacing_of
@@ -42,9 +42,38 @@ def _conllu_tokens(block: Block) -> Iterator[SurfaceToken]:
         first = last + 1
 
 
+def implied_text(
+    sentence: Sentence, spelt: Callable[[str], str] = str
+) -> tuple[str, list[int], list[int]]:
+    """The text that a corpus implies, and where each word starts and ends in it."""
+    words, tokens = sentence.words, surface_tokens(sentence)
+    if sum(token.words for token in tokens) != len(words):  # edited since it was read
+        tokens = surface_tokens(Sentence(words))
+    words, parts, size = [*map(spelt, words)], [], 0
+    starts: list[int] = []
+    ends: list[int] = []
+    for form, count, touches in tokens:
+        form, own = spelt(form), words[len(starts) : len(starts) + count]
+        if count == 1 or "".join(own) == form:
+            for word in own:
+                parts.append(word)
+                starts.append(size)
+                ends.append(size := size + len(word))
+        else:
+            parts.append(form)
+            starts += [size] * count
+            ends += [size := size + len(form)] * count
+        if not touches:
+            parts.append(" ")
+            size += 1
+    return "".join(parts), starts, ends
+
+
 def stated_text(sentence: Sentence) -> str | None:
     """What the sentence's `# text` says, if it has one."""
-    return next((found[1].strip() for found in map(_TEXT.match, sentence.comments) if found), None)
+    return next(
+        (found[1].strip() for found in map(_TEXT.match, notes_of(sentence).comments) if found), None
+    )
 
 
 def spaced_out(tokens: list[SurfaceToken]) -> str:
@@ -63,7 +92,7 @@ def space_before(sentence: Sentence, tokens: list[SurfaceToken]) -> str:
     if (
         notes_of(sentence).document is not None
         or (spacing and spacing.opens_paragraph)
-        or any(map(_NEW_PARAGRAPH.match, sentence.comments))
+        or any(map(_NEW_PARAGRAPH.match, notes_of(sentence).comments))
     ):
         return "\n\n"
     touching = sum(token.touches_next for token in tokens)
@@ -84,6 +113,6 @@ def has_touching_tokens(sentence: Sentence) -> bool:
 
 def records_spacing(sentence: Sentence) -> bool:
     """Whether `raw_text` is more than the words with a space after each."""
-    return any(map(_TEXT.match, sentence.comments)) or any(
+    return any(map(_TEXT.match, notes_of(sentence).comments)) or any(
         token.touches_next for token in surface_tokens(sentence)
     )

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from html import unescape
 
-from wordclass.core.columns import COLUMNS, LABEL_COLUMNS
+from wordclass.core.columns import ALL_COLUMNS, LABEL_COLUMNS
 from wordclass.core.spans import Spacing
 from wordclass.core.strings import Memo
 from wordclass.core.views import Sentence
@@ -17,7 +17,7 @@ from wordclass.formats.notes import Notes, notes_of
 from wordclass.formats.streams import LONGEST_SENTENCE, excerpt
 
 TAG_ROLES = ("tag", *LABEL_COLUMNS)  # "tag" is the one tag of a file that does not say which
-COLUMN_ROLES = ("tag", *COLUMNS)
+COLUMN_ROLES = ("tag", *ALL_COLUMNS)
 _DOCUMENTS = ("doc", "text")
 # Elements that no sentence crosses.
 _BLOCKS = (*_DOCUMENTS, "s", "sentence", "p", "paragraph", "head", "div", "chapter", "corpus")

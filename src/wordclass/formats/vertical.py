@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from html import escape
 
-from wordclass.core.columns import COLUMNS
+from wordclass.core.columns import COLUMNS, SPAN_COLUMNS
 from wordclass.core.views import Sentence
 from wordclass.formats import csv
 from wordclass.formats.cells import CellError, blank_separated, one_line, spelt_tags
@@ -79,6 +79,7 @@ def _quoted(cell: str) -> str:
 class VerticalWriter(Writer):
     usual_columns = ()
     _in_document = False  # whether a <doc> that this writer added is open
+    _columns: Sequence[str] = ()  # after the word, as the first sentences settle them
 
     def opening(self, origin: str | None, marked: bool = False) -> str:
         """The markup between files. A `marked` file has a <doc> of its own."""
@@ -96,7 +97,11 @@ class VerticalWriter(Writer):
     def template(self, sheet: Sheet) -> Template:
         openings = {at: self.opening(notes_of(own).origin) for at, own, _ in self.noted(sheet)}
         line = sheet.words(_quoted)
-        for name in self.options.columns or ["tag"]:
+        if not self._columns:
+            spans = () if self.options.columns else [*sheet.span_columns]
+            has_tag = not spans or not sheet.own("tag").missing().all()
+            self._columns = self.options.columns or [*["tag"] * has_tag, *spans]
+        for name in self._columns:
             line += [b"\t", sheet.tags(name, _quoted)]
         line.append(b"\n")
         if not sheet.first and header_roles(cells_of(item_of(line, 0).decode()), Reading()):
@@ -129,6 +134,8 @@ class VerticalWriter(Writer):
         for role in filter(roles.__contains__, ("word", *COLUMN_ROLES)):
             if role == "word":
                 column = self.words(sentence)
+            elif role in SPAN_COLUMNS:
+                column = self.span_cells(sentence, role, [cells[roles[role]] for cells in rows])
             else:
                 tags = shown if role == "tag" else getattr(sentence, COLUMNS[role])
                 column = spelt_tags(tags, len(rows))

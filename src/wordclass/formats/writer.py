@@ -15,13 +15,14 @@ from typing import cast
 
 from wordclass.core import tagsets
 from wordclass.core.batch import Batch
-from wordclass.core.columns import COLUMNS, Tags
-from wordclass.core.storage import confidences_of, predictor_of, spacing_of
+from wordclass.core.bio import as_bio, parsed
+from wordclass.core.columns import ALL_COLUMNS, COLUMNS, SPAN_COLUMNS, Tags
+from wordclass.core.storage import confidences_of, predictor_of, spacing_of, stated
 from wordclass.core.stretches import Run, Stretch, runs
 from wordclass.core.threads import batches, in_order
 from wordclass.core.views import Sentence
 from wordclass.formats.catalogue import RECORDS
-from wordclass.formats.cells import CellError, checked_cells, encoded, one_line
+from wordclass.formats.cells import CellError, checked_cells, encoded, one_line, spelt_tags
 from wordclass.formats.items import Item, Record, Text, unpacked
 from wordclass.formats.notes import Notes, notes_of, one_tag_of
 from wordclass.formats.options import Writing
@@ -263,12 +264,22 @@ class Writer:
         """Tags that are mapped from others stand for XPOS."""
         if name == "xpos" and self.options.tagset in tagsets.DERIVED:
             return self.tags(sentence)
-        return getattr(sentence, COLUMNS[name]) if self.options.shows(name) else None
+        if name in SPAN_COLUMNS and not self.options.columns:
+            return stated(sentence, name)
+        return getattr(sentence, ALL_COLUMNS[name]) if self.options.shows(name) else None
+
+    def span_cells(self, sentence: Sentence, name: str, old: list[str]) -> list[str]:
+        """For a file's own column. Labels that mean the same stay as they are spelt."""
+        labels = self.column(sentence, name)
+        if not labels or (any(map(parsed, old)) and as_bio(old) == labels):
+            return [cell or "_" for cell in old]
+        return spelt_tags(labels, len(old))
 
     def named_columns(self, sentence: Sentence) -> dict[str, Tags]:
         """For the formats that name their columns: those that are shown, and any mapped tags."""
         shown, names = self.tags(sentence), filter(self.options.shows, COLUMNS)
         columns = {name: tags for name in names if (tags := getattr(sentence, COLUMNS[name]))}
+        columns |= {name: own for name in SPAN_COLUMNS if (own := self.column(sentence, name))}
         if self.options.tagset in tagsets.DERIVED:
             columns[self.options.tagset] = shown
         return columns

@@ -12,7 +12,7 @@ from functools import lru_cache
 from itertools import chain, pairwise, tee
 from typing import NamedTuple, cast
 
-from wordclass.core.views import as_words
+from wordclass.core.arguments import as_words
 from wordclass.errors import ArgumentTypeError
 from wordclass.splitting.english import English
 from wordclass.tagger import Tagger, lexicon_of

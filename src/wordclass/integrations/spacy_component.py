@@ -18,11 +18,13 @@ import numpy as np
 import srsly
 from spacy.parts_of_speech import IDS as SPACY_UPOS
 from spacy.scorer import Scorer
+from spacy.tokens import Span
 from spacy.util import minibatch, raise_error
 
+from wordclass.core.documents import Document
 from wordclass.core.spans import LEARNT
 from wordclass.core.storage import spacing_of
-from wordclass.core.views import Document, Sentence
+from wordclass.core.views import Sentence
 from wordclass.errors import Error, ModelError
 from wordclass.files.access import PathLike, as_path, reading, replacing
 from wordclass.integrations.spacy import make_component
@@ -34,7 +36,7 @@ if TYPE_CHECKING:
     from spacy.training import Example
 
 _MODEL_FILE, _LEXICON_FILE = "model.safetensors", "lexicon.json"
-_PICKLED = ("_tagger", "_error_handler")
+_PICKLED = ("_tagger", "_error_handler", "_spans")
 
 
 def _words(doc: Doc) -> list[str]:
@@ -112,6 +114,18 @@ def _annotate(doc: Doc, words: list[str], owners: list[int], sentences: list[Sen
         fill("LEMMA", [lemma for sentence in sentences for lemma in sentence.lemmas or ()], None)
 
 
+def _spans(doc: Doc, owners: list[int], sentences: list[Sentence], kind: str) -> list[Span]:
+    """Where two have words of one token, the first keeps it."""
+    found, before, free = [], 0, 0
+    for sentence in sentences:
+        for span in getattr(sentence, kind) or ():
+            first, last = owners[before + span.places[0]], owners[before + span.places[-1]] + 1
+            if max(first, free) < last:
+                found.append(Span(doc, max(first, free), free := last, span.label))
+        before += len(sentence)
+    return found
+
+
 def _without_folder(path: str | None) -> str | None:
     return Path(path).name if path and Path(path).is_absolute() else path
 
@@ -121,11 +135,19 @@ class Component:
 
     # A component that an earlier release pickled has none of these.
     _name = "wordclass"
+    _spans: tuple[str, ...] = ()  # the columns of spans that were asked for
     _nlp: Callable[[], Language | None] | None = None
     _error_handler: Callable[..., Any] = staticmethod(raise_error)
 
-    def __init__(self, nlp: Language | None, name: str, model: str, lexicon: str | None) -> None:
-        self._name, self._model, self._lexicon = name, model, lexicon
+    def __init__(
+        self,
+        nlp: Language | None,
+        name: str,
+        model: str,
+        lexicon: str | None,
+        spans: tuple[str, ...] = (),
+    ) -> None:
+        self._name, self._model, self._lexicon, self._spans = name, model, lexicon, spans
         if nlp is not None:  # a pickle has no pipeline, and brings its Tagger
             self._nlp = weakref.ref(nlp)
             # spacy.load comes here with the paths that the pipeline was first made with, which may
@@ -180,11 +202,20 @@ class Component:
         self._error_handler = error_handler
 
     def _tag(self, docs: list[Doc]) -> None:
+        pipeline_of(self._tagger).check_has(self._spans)
         words = list(map(_words, docs))
         splits = list(self._splits(docs, words))
         tagged = self._tagger.tag_sentences(chain.from_iterable(lists for lists, _ in splits))
         for doc, own, (lists, owners) in zip(docs, words, splits, strict=True):
-            _annotate(doc, own, owners, list(islice(tagged, len(lists))))
+            _annotate(doc, own, owners, sentences := list(islice(tagged, len(lists))))
+            if "entity" in self._spans:  # those of an earlier component, such as a ruler, win
+                taken = {at for span in doc.ents for at in range(span.start, span.end)}
+                found = _spans(doc, owners, sentences, "entities")
+                doc.set_ents(
+                    [*doc.ents, *(s for s in found if taken.isdisjoint(range(s.start, s.end)))]
+                )
+            if "chunk" in self._spans:
+                doc.spans["noun_phrases"] = _spans(doc, owners, sentences, "noun_phrases")
 
     def _splits(self, docs: list[Doc], words: list[list[str]]) -> Iterator[_Split]:
         """By each Doc's sentences, or else by ours. Marking those would bind a later parser."""

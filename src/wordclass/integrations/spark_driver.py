@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import pickle
+from collections.abc import Iterable
 from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from wordclass.core.columns import columns_named
 from wordclass.errors import ArgumentTypeError, InputError, MissingExtraError
 from wordclass.files.access import PathLike
-from wordclass.tagger import Tagger, load
+from wordclass.tagger import Tagger, load, pipeline_of
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
@@ -31,7 +33,12 @@ def _with_source(frame: DataFrame, column: str) -> DataFrame:
 
 
 def tag_spark(
-    frame: DataFrame, column: str, *, output: str = "tokens", model: PathLike | Tagger = "en"
+    frame: DataFrame,
+    column: str,
+    *,
+    output: str = "tokens",
+    model: PathLike | Tagger = "en",
+    columns: str | Iterable[str] | None = None,
 ) -> DataFrame:
     """A Spark DataFrame with one more column, which has an array of tagged tokens for each row.
 
@@ -43,6 +50,7 @@ def tag_spark(
         output: the name of the new column.
         model: a language or a model file on the driver, "auto" for each row's own language, or a
             Tagger. Spark sends it to the workers.
+        columns: these in place of the model's tags. Name "chunk" or "entity" for spans.
     """
     for package in ("pyspark", "pyarrow", "pandas"):
         if not find_spec(package):
@@ -68,16 +76,18 @@ def tag_spark(
         )
     tagger = model if isinstance(model, Tagger) else load(model)
 
-    tokens = types.ArrayType(from_arrow_type(spark_worker.token_type(tagger, is_text)))
+    named = () if columns is None else columns_named(columns)
+    pipeline_of(tagger).only(named)  # which refuses what the model lacks
+    tokens = types.ArrayType(from_arrow_type(spark_worker.token_type(tagger, is_text, named)))
     pickled = pickle.dumps(tagger)  # Spark itself broadcasts a function that is this large
     # Names may repeat or have dots, so the columns go by number.
     numbered = extended.toDF(*(f"_{number}" for number in range(len(extended.columns))))
     *passed, last = numbered.schema
     if hasattr(functions, "arrow_udf"):
-        tag = functions.arrow_udf(spark_worker.tagging_arrays(pickled, is_text), tokens)
+        tag = functions.arrow_udf(spark_worker.tagging_arrays(pickled, is_text, named), tokens)
         # Otherwise a filter on the tokens would have every text tagged twice.
         tagged = numbered.withColumn(last.name, tag.asNondeterministic()(last.name))
     else:  # before Spark 4.1, every column has to go through Arrow
-        work = partial(spark_worker.tag_batches, pickled, is_text)
+        work = partial(spark_worker.tag_batches, pickled, is_text, columns=named)
         tagged = numbered.mapInArrow(work, types.StructType(passed).add(last.name, tokens))
     return tagged.toDF(*frame.columns, output)

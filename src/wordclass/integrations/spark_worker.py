@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
 from typing import Any
@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wordclass.core.columns import COLUMNS
 from wordclass.core.stretches import stretches
 from wordclass.core.views import Sentence
 from wordclass.formats.parquet.arrays import arrays_of
@@ -22,9 +23,10 @@ _PIECE_BYTES = 1_000_000
 _PIECE_WORDS = 200_000
 
 
-def token_type(tagger: Tagger, is_text: bool) -> pa.StructType:
+def token_type(tagger: Tagger, is_text: bool, columns: Sequence[str] = ()) -> pa.StructType:
+    usual = [name for name in tagger.columns if name in COLUMNS] or tagger.columns
     fields = [
-        *((name, pa.string()) for name in ("word", *tagger.columns)),
+        *((name, pa.string()) for name in ("word", *(columns or usual))),
         ("confidence", pa.float32()),
     ]
     return pa.struct(
@@ -57,7 +59,7 @@ def _offsets(counts: pa.Array) -> np.ndarray[Any, Any]:
     return np.append(0, counts.cast(pa.int64()).fill_null(0).to_numpy().cumsum())
 
 
-def _tag_texts(tagger: Tagger, texts: pa.Array) -> pa.ListArray:
+def _tag_texts(tagger: Tagger, texts: pa.Array, token: pa.StructType) -> pa.ListArray:
     documents = [own.sentences for own in tagger.tag_texts(_strings(texts))]
     sentences, counts = (
         [*chain.from_iterable(documents)],
@@ -66,16 +68,16 @@ def _tag_texts(tagger: Tagger, texts: pa.Array) -> pa.ListArray:
     sizes, firsts = np.fromiter(map(len, sentences), np.int64), np.append(0, counts.cumsum())
     numbers = (np.arange(len(sentences)) - firsts[:-1].repeat(counts)).repeat(sizes)
     offsets = np.append(0, sizes.cumsum())[firsts][_offsets(texts.is_valid())]
-    tokens = _structs(sentences, token_type(tagger, is_text=True), sentence=pa.array(numbers))
+    tokens = _structs(sentences, token, sentence=pa.array(numbers))
     return pa.ListArray.from_arrays(pa.array(offsets, pa.int32()), tokens, mask=texts.is_null())
 
 
-def _tag_lists(tagger: Tagger, lists: pa.ListArray) -> pa.ListArray:
+def _tag_lists(tagger: Tagger, lists: pa.ListArray, token: pa.StructType) -> pa.ListArray:
     """A null among the words gives a null token, and its neighbours are tagged without it."""
     flat, offsets = lists.flatten(), _offsets(lists.value_lengths())
     words, places = _strings(flat), _offsets(flat.is_valid())
     sentences = (words[first:last] for first, last in pairwise(places[offsets].tolist()))
-    tokens = _structs(tagger.tag_sentences(sentences), token_type(tagger, is_text=False))
+    tokens = _structs(tagger.tag_sentences(sentences), token)
     if flat.null_count:
         tokens = tokens.take(pa.array(places[:-1], mask=np.diff(places) == 0))
     return pa.ListArray.from_arrays(pa.array(offsets, pa.int32()), tokens, mask=lists.is_null())
@@ -89,22 +91,27 @@ def _pieces(batch: pa.RecordBatch, is_text: bool) -> Iterator[pa.RecordBatch]:
     return (batch[first:last] for first, last in pairwise([*firsts.tolist(), len(batch)]))
 
 
-def tagging_arrays(pickled: bytes, is_text: bool) -> Callable[..., Iterator[pa.Array]]:
+def tagging_arrays(
+    pickled: bytes, is_text: bool, columns: Sequence[str] = ()
+) -> Callable[..., Iterator[pa.Array]]:
     """`tag_batches` for one column alone. Spark reads the annotations."""
 
     def wordclass(arrays: Iterator[pa.Array]) -> Iterator[pa.Array]:
         batches = (pa.record_batch([array], ["source"]) for array in arrays)
-        return (batch.column(0) for batch in tag_batches(pickled, is_text, batches))
+        return (batch.column(0) for batch in tag_batches(pickled, is_text, batches, columns))
 
     return wordclass
 
 
 def tag_batches(
-    pickled: bytes, is_text: bool, batches: Iterable[pa.RecordBatch]
+    pickled: bytes, is_text: bool, batches: Iterable[pa.RecordBatch], columns: Sequence[str] = ()
 ) -> Iterator[pa.RecordBatch]:
     """Puts tagged tokens in the place of the last column's texts or lists of words."""
     tagger, tag = _tagger(pickled), _tag_texts if is_text else _tag_lists
+    token = token_type(tagger, is_text, columns)
     for batch in batches:
         for piece in _pieces(batch, is_text):
             *passed, source = piece.columns
-            yield pa.RecordBatch.from_arrays([*passed, tag(tagger, source)], piece.schema.names)
+            yield pa.RecordBatch.from_arrays(
+                [*passed, tag(tagger, source, token)], piece.schema.names
+            )

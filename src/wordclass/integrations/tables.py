@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from wordclass.core.columns import COLUMNS
+from wordclass.core.columns import COLUMNS, columns_named
+from wordclass.core.documents import Document
 from wordclass.core.storage import fitted
 from wordclass.core.stretches import stretches
 from wordclass.core.threads import batches
-from wordclass.core.views import Document, Sentence
+from wordclass.core.views import Sentence
 from wordclass.errors import ArgumentTypeError
 
-_NAMES = ("document", "sentence", "word", *COLUMNS, "confidence", "start", "end")
 _WORDS_AT_ONCE = 30_000
 Tabular = Document | Sentence
 
@@ -45,7 +45,9 @@ def _listed(values: np.ndarray[Any, Any], is_missing: np.ndarray[Any, Any]) -> l
     return listed
 
 
-def table(documents: Tabular | Iterable[Tabular]) -> dict[str, list[Any]]:
+def table(
+    documents: Tabular | Iterable[Tabular], *, columns: str | Iterable[str] | None = None
+) -> dict[str, list[Any]]:
     """A row for each token, as a dict of columns for `pandas.DataFrame` or `polars.DataFrame`.
 
     The columns are document and sentence, which count from 0, then word, upos, xpos, feats,
@@ -53,19 +55,25 @@ def table(documents: Tabular | Iterable[Tabular]) -> dict[str, list[Any]]:
 
     Args:
         documents: one or many Documents, or Sentences, which together count as one document.
+        columns: these in place of upos, xpos, feats and lemma. Name "chunk" or "entity" for spans.
     """
-    is_one = isinstance(documents, Sentence | str | bytes) or not isinstance(documents, Iterable)
+    named = ("word", *(COLUMNS if columns is None else columns_named(columns)))
+    is_one = isinstance(documents, Sentence | Document | str | bytes) or not isinstance(
+        documents, Iterable
+    )
     items: Any = [documents] if is_one else documents
-    columns: dict[str, list[Any]] = {name: [] for name in _NAMES}
+    found: dict[str, list[Any]] = {
+        name: [] for name in ("document", "sentence", *named, "confidence", "start", "end")
+    }
     for rows in batches(_numbered(items), _WORDS_AT_ONCE, lambda row: len(row[2])):
         for document, number, sentence in rows:
-            columns["document"] += [document] * len(sentence)
-            columns["sentence"] += [number] * len(sentence)
+            found["document"] += [document] * len(sentence)
+            found["sentence"] += [number] * len(sentence)
         for stretch in stretches(fitted(sentence) for _, _, sentence in rows):
-            for name in ("word", *COLUMNS):
-                columns[name] += stretch.values(name)
+            for name in named:
+                found[name] += stretch.values(name)
             confidences, (starts, ends) = stretch.confidences(), stretch.offsets()
-            columns["confidence"] += _listed(confidences, np.isnan(confidences))
-            columns["start"] += _listed(starts, starts < 0)
-            columns["end"] += _listed(ends, ends < 0)
-    return columns
+            found["confidence"] += _listed(confidences, np.isnan(confidences))
+            found["start"] += _listed(starts, starts < 0)
+            found["end"] += _listed(ends, ends < 0)
+    return found

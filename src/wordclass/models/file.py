@@ -87,9 +87,8 @@ class Model:
         self.columns = tuple(dict.fromkeys([*self.label_columns, *later]))
         self.tokenizer: str = description["tokenizer"]
         self.card: dict[str, Any] = description["card"]
-        if not (
-            self.label_columns and isinstance(self.tokenizer, str) and isinstance(self.card, dict)
-        ):
+        has_tags = self.label_columns or description.get("only_spans")
+        if not (has_tags and isinstance(self.tokenizer, str) and isinstance(self.card, dict)):
             raise ValueError("its tags, tokenizer or card are missing")
         if self.tokenizer not in (*TOKENIZERS, LEARNT):
             raise ValueError(f"no release has its tokenizer, {self.tokenizer[:40]!r}")

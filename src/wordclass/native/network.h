@@ -124,4 +124,4 @@ static void tag(const Network *net, const Job *job, Scratch *s) {
     if (queued) second_stage(net, job, s, queue, queued);
 }
 
-const Engine ENGINE = {ENGINE_NAME, pack, apply, encode, tag, analyse};
+const Engine ENGINE = {ENGINE_NAME, pack, apply, encode, tag, analyse, best_path};

@@ -118,6 +118,7 @@ typedef struct {
 } Job;
 
 enum { ROW_BLOCKS = 5, GATE_ONE = 256, MOST_STATES = 256, LONGEST_PIECE = 250 };
+enum { MOST_CHAINED = 1024, CHAIN_LANES = 8 };
 
 typedef struct {
     const int16_t *rows, *weights;
@@ -127,6 +128,12 @@ typedef struct {
     size_t units;
 } Recurrence;
 
+typedef struct {
+    const int16_t *rows, *weights;
+    const float *bias, *links;
+    size_t units, states, stride; /* a line of links, or of a word's scores, has whole lanes */
+} Chain;
+
 struct Engine {
     const char *name;
     void (*pack)(Layer *, const int8_t *weights);
@@ -135,6 +142,8 @@ struct Engine {
     void (*tag)(const Network *, const Job *, Scratch *);
     void (*analyse)(const Recurrence *, const uint32_t *pairs, const int64_t *bounds, int64_t sentences,
                     int16_t *sums, uint16_t *analyses);
+    void (*best_path)(const Chain *, const uint32_t *pairs, const int64_t *bounds, int64_t sentences,
+                      int16_t *sums, float *best, uint16_t *path);
 };
 
 extern const Engine vnni_engine, avx2_engine, dotprod_engine, neon_engine, portable_engine;

@@ -8,8 +8,11 @@ from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any, TypeVar
 
+from wordclass.core.arguments import as_words
+from wordclass.core.columns import SPAN_COLUMNS
+from wordclass.core.documents import Document
 from wordclass.core.storage import values_of
-from wordclass.core.views import Document, Sentence, as_words
+from wordclass.core.views import Sentence
 from wordclass.models import no_model_for
 from wordclass.pipeline.identifier import identify
 from wordclass.pipeline.languages import Languages
@@ -30,6 +33,8 @@ def _document_of(given: Given) -> object:
 
 class Multilingual(Pipeline):
     """What `only` gives is for one task, and gives one notice of text that no model fits."""
+
+    _spans: tuple[str, ...] = ()  # that were asked for, and that a text's model must have
 
     def __init__(
         self, languages: Languages, narrowed: Callable[[Pipeline], Pipeline] | None = None
@@ -58,11 +63,14 @@ class Multilingual(Pipeline):
 
         own = Multilingual(self._languages, narrowed)
         own._told = self._told if self._narrowed else {}
+        own._spans = tuple(name for name in columns or () if name in SPAN_COLUMNS)
         return own
 
     def for_text(self, text: str) -> Pipeline:
         name, is_installed = self._languages.choose(text)
         if is_installed:
+            if self._spans:
+                self._languages.pipeline(name).check_has(self._spans)
             return self._pipeline(name)
         is_first = not self._narrowed or self._told.setdefault("by", own := object()) is own
         if is_first and self.predictor:

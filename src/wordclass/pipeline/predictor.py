@@ -13,7 +13,7 @@ from wordclass import native
 from wordclass.annotating.analyser import Analyser
 from wordclass.annotating.pairs import Labelled
 from wordclass.core.batch import Batch
-from wordclass.core.columns import COLUMNS, LABEL_COLUMNS, Alternative, Coded, ranked
+from wordclass.core.columns import COLUMNS, LABEL_COLUMNS, REGISTRY, Alternative, Coded, ranked
 from wordclass.core.strings import unwrapped
 from wordclass.core.vocabulary import Vocabularies
 from wordclass.models.file import Model
@@ -77,7 +77,13 @@ class ModelPredictor(Predictor):
         self._corrections = Corrections(model, lexicon) if CORRECTIONS_PART in model.parts else None
         tags = dict(zip(LABEL_COLUMNS, zip(*model.labels, strict=True), strict=True))
         self.by_label = {name: tags[name] for name in model.label_columns}
-        self.replaces = model.columns
+        self.replaces = tuple(name for name in model.columns if name in COLUMNS)
+        self._gazetteer = None
+        if lexicon.entities:
+            from wordclass.annotating.gazetteer import Gazetteer
+
+            self._gazetteer = Gazetteer(lexicon.entities)
+            self.columns = tuple(name for name in REGISTRY if name in (*model.columns, "entity"))
         self._latest: tuple[list[str], NDArray[np.float32]] | None = None
 
     def label(self, batch: Batch) -> None:
@@ -90,17 +96,25 @@ class ModelPredictor(Predictor):
         ):
             batch.labels = replaced(batch.labels, np.uint16, found)
             batch.confidences = replaced(batch.confidences, np.float32, dict.fromkeys(found, 1))
+        if not self.model.label_columns:
+            batch.confidences = b""
         batch.predictor = self
 
     def column(self, name: str, batch: Batch) -> Coded:
         if name in self.by_label:
             return Coded(self.by_label[name], batch.labels)
+        if name == "entity" and self._gazetteer:
+            predicted = self._annotated(name, batch) if name in self.model.columns else None
+            return self._gazetteer.over(predicted, batch)
+        return self._annotated(name, batch)
+
+    def _annotated(self, name: str, batch: Batch) -> Coded:
         is_apart = self._corrections or "feats" in self.by_label or "feats" not in self.columns
         vocabulary = self.vocabularies.borrow(batch.words.table)
         words = Labelled(vocabulary, vocabulary.ids_of(batch.words), batch.labels, batch.bounds)
         column = self._analyser.column(name, words, None if is_apart else batch.coded.get("feats"))
         self.vocabularies.give_back(vocabulary)
-        if not self._corrections:
+        if not self._corrections or name not in COLUMNS:
             return column
         found = self._corrections.find(name, batch.words, batch.bounds, batch.labels)
         return corrected(column, found) if found else column

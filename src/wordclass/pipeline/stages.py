@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from wordclass.core.arguments import as_words
 from wordclass.core.batch import Batch
+from wordclass.core.documents import Document
 from wordclass.core.storage import hand_down, view_of, views_of
 from wordclass.core.stretches import Run, runs
 from wordclass.core.threads import gathered
-from wordclass.core.views import Document, Sentence, as_words
+from wordclass.core.views import Sentence
 from wordclass.errors import InputError
 from wordclass.splitting import Tokenizer
 from wordclass.splitting.pieces import Piece, cut
@@ -62,6 +64,13 @@ class WordList:
         return len(words) + len(self)
 
 
+def _document(text: str, sentences: list[Sentence], language: str | None, batch: Batch) -> Document:
+    document = Document(text, sentences, language)
+    if not sentences and batch.predictor:
+        document._columns = batch.predictor.columns
+    return document
+
+
 def _is_whole_batch(item: object) -> bool:
     return isinstance(item, Run) and len(item) == len(item.batch.bounds) - 1
 
@@ -90,10 +99,16 @@ class Pipeline:
         """For one task, which needs no other columns."""
         if not columns or not self.predictor:
             return self
-        if lacking := [name for name in columns if name not in self.predictor.columns]:
-            held = ", ".join(self.predictor.columns)
-            raise InputError(f"the model has no {lacking[0]}. It has: {held}")
+        self.check_has(columns)
         return Pipeline(self.tokenizer, self.predictor.only(columns, replacing), self.language)
+
+    def check_has(self, columns: Iterable[str]) -> None:
+        held = self.predictor.columns if self.predictor else ()
+        for name in (own for own in columns if own not in held):
+            from wordclass.pipeline.lacking import where_to_get
+
+            model, mend = f"model {self.language or ''}".strip(), where_to_get(name, self.language)
+            raise InputError(f"the {model} has no {name}. It has: {', '.join(held)}{mend}")
 
     def suited(
         self, items: Iterable[T], text_of: Callable[[Any], str]
@@ -113,7 +128,7 @@ class Pipeline:
         batch = (self._tokenizer or self.tokenizer()).split(text)
         if self.predictor:
             self.predictor.label(batch)
-        return Document(text, list(views_of(batch)), self.language)
+        return _document(text, list(views_of(batch)), self.language, batch)
 
     def texts(self, texts: list[str], contexts: list[str] | None = None) -> list[Part]:
         """`contexts` has what tells each text's language, if not the text itself."""
@@ -126,7 +141,7 @@ class Pipeline:
 
     def documents(self, texts: list[str]) -> list[Document]:
         return [
-            Document(text, [*views_of(batch, first, last)], batch.language)
+            _document(text, [*views_of(batch, first, last)], batch.language, batch)
             for text, (batch, first, last) in zip(texts, self.texts(texts), strict=True)
         ]
 

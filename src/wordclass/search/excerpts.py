@@ -10,8 +10,7 @@ import numpy as np
 from wordclass.core.columns import COLUMNS
 from wordclass.core.storage import slices_of
 from wordclass.core.stretches import Run, Stretch
-from wordclass.core.views import Sentence
-from wordclass.formats.surface import surface_tokens
+from wordclass.formats.surface import implied_text
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -35,36 +34,11 @@ def written(stretch: Stretch, sentences: NDArray[np.intp]) -> Excerpt:
     texts, size = [], 0
     for number in dict.fromkeys(sentences.tolist()):
         sentence = stretch.sentence(number)
-        text, *own = slices_of(sentence) or _implied(sentence)
+        text, *own = slices_of(sentence) or implied_text(sentence)
         places[:, stretch.bounds[number] : stretch.bounds[number + 1]] = np.add(own, size)
         texts.append(text)
         size += len(text)
     return Excerpt("".join(texts), *places)
-
-
-def _implied(sentence: Sentence) -> tuple[str, list[int], list[int]]:
-    """The text that a corpus implies, and where each word starts and ends in it."""
-    words, tokens = sentence.words, surface_tokens(sentence)
-    if sum(token.words for token in tokens) != len(words):  # edited since it was read
-        tokens = surface_tokens(Sentence(words))
-    parts, size = [], 0
-    starts: list[int] = []
-    ends: list[int] = []
-    for form, count, touches in tokens:
-        own = words[len(starts) : len(starts) + count]
-        if count == 1 or "".join(own) == form:
-            for word in own:
-                parts.append(word)
-                starts.append(size)
-                ends.append(size := size + len(word))
-        else:
-            parts.append(form)
-            starts += [size] * count
-            ends += [size := size + len(form)] * count
-        if not touches:
-            parts.append(" ")
-            size += 1
-    return "".join(parts), starts, ends
 
 
 def lacking(

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain
 from os import PathLike
+from typing import Any
 
+from wordclass.core.documents import Document
+from wordclass.core.phrases import Span
 from wordclass.core.storage import fitted
 from wordclass.core.stretches import stretches
-from wordclass.core.views import Document, Sentence, Token
+from wordclass.core.views import Sentence
 from wordclass.errors import ArgumentTypeError, InputError
 from wordclass.former import public
 from wordclass.search.excerpts import columns_in, lacking, written
@@ -20,24 +22,23 @@ _compiled = lru_cache(maxsize=32)(Matcher)  # for a program that searches text a
 
 
 @public
-@dataclass(frozen=True, slots=True)
-class Match:
-    """Words of one sentence that fit a pattern.
+class Match(Span):
+    """A `Span` whose words fit a pattern. Its label is None."""
 
-    Attributes:
-        text: the words as they are written, with what stands between them.
-        sentence: the `Sentence` that holds them.
-        places: a range of their indices in the sentence.
-    """
-
+    __slots__ = ("text",)
     text: str
-    sentence: Sentence = field(repr=False, hash=False)
-    places: range
 
-    @property
-    def tokens(self) -> list[Token]:
-        """The words, with their tags."""
-        return self.sentence[self.places.start : self.places.stop]
+    def __init__(self, text: str, sentence: Sentence, places: range) -> None:
+        self.text, self.sentence, self.places, self.label = text, sentence, places, None
+
+    def __getstate__(self) -> list[Any]:
+        return [self.text, self.sentence, self.places]
+
+    def __setstate__(self, state: list[Any]) -> None:
+        Match.__init__(self, *state)
+
+    def __repr__(self) -> str:
+        return f"Match(text={self.text!r}, places={self.places!r})"
 
 
 def find(
@@ -55,8 +56,8 @@ def find(
             f"expected tagged sentences, not a {type(sentences).__name__}. "
             "Give wordclass.tag(text) for a text, or wordclass.read(path) for a tagged corpus"
         )
-    is_one = isinstance(sentences, Sentence) or not isinstance(sentences, Iterable)
-    given: Iterable[object] = [sentences] if is_one else sentences  # type: ignore[assignment]
+    is_one = isinstance(sentences, Sentence | Document) or not isinstance(sentences, Iterable)
+    given: Iterable[object] = [sentences] if is_one else sentences
     return _matches(matcher, chain.from_iterable(map(_sentences_of, given)))
 
 

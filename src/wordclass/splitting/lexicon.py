@@ -1,4 +1,4 @@
-"""A user's lexicon: strings to keep whole or to split, abbreviations, tags and lemmas."""
+"""A user's lexicon: strings to keep whole or to split, abbreviations, tags, lemmas and names."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -21,6 +21,7 @@ _EXAMPLE = (
     'keep = ["Wi-Fi"], abbreviations = ["dept."], tags = {"café" = "NOUN"} and '
     'lemmas = {"kine" = "cow"}'
 )
+_ENTITY_EXAMPLE = 'entities = {"New York" = "LOC", ORG = ["Acme", "Acme Labs"]}'
 _MULTIWORD_EXAMPLE = 'multiwords = {du = ["de", "le"]}'
 
 
@@ -31,6 +32,7 @@ class Lexicon:
     tags: dict[str, tuple[str, ...]] = field(default_factory=dict)  # UPOS or XPOS, by exact word
     multiwords: dict[str, tuple[str, ...]] = field(default_factory=dict)  # each token's words
     lemmas: dict[str, dict[str, str]] = field(default_factory=dict)  # by word, then by tag or ""
+    entities: dict[str, str] = field(default_factory=dict)  # each name's label
 
     def __or__(self, later: "Lexicon") -> "Lexicon":
         """Both. Where they differ on a word, the later one counts."""
@@ -41,10 +43,12 @@ class Lexicon:
             self.tags | later.tags,
             self.multiwords | later.multiwords,
             self.lemmas | lemmas,
+            self.entities | later.entities,
         )
 
     def as_part(self) -> Part:
-        return Part({}, {"json": np.frombuffer(json.dumps(vars(self)).encode(), np.uint8)})
+        stored = {name: own for name, own in vars(self).items() if own}
+        return Part({}, {"json": np.frombuffer(json.dumps(stored).encode(), np.uint8)})
 
     @classmethod
     def from_part(cls, part: Part | None) -> "Lexicon":
@@ -82,7 +86,7 @@ def read_lexicon(source: Source | Sequence[Source]) -> Lexicon:
 
 def _lexicon(given: Mapping[str, Any], name: str) -> Lexicon:
     parts = {str(key).strip().lower(): value for key, value in given.items()}
-    if unknown := parts.keys() - {"keep", "abbreviations", "multiwords", "tags", "lemmas"}:
+    if unknown := parts.keys() - vars(Lexicon()).keys():
         raise InputError(f"{name}: {min(unknown)!r} is not a part. The parts are like {_EXAMPLE}")
     if not isinstance(listed := parts.get("tags", {}), Mapping):
         raise ArgumentTypeError(f"{name}: 'tags' must give each word its tags, as in {_EXAMPLE}")
@@ -101,7 +105,26 @@ def _lexicon(given: Mapping[str, Any], name: str) -> Lexicon:
     abbreviations = _entries(parts.get("abbreviations", ()), f"{name}: 'abbreviations'")
     multiwords = _multiwords(parts.get("multiwords", {}), name)
     lemmas = _lemmas(parts.get("lemmas", {}), name)
-    return Lexicon((*keep, *sorted(tags)), abbreviations, tags, multiwords, lemmas)
+    entities = _entities(parts.get("entities", {}), name)
+    return Lexicon((*keep, *sorted(tags)), abbreviations, tags, multiwords, lemmas, entities)
+
+
+def _entities(listed: Any, name: str) -> dict[str, str]:
+    """A name has its label, or a label has a list of names."""
+    if not isinstance(listed, Mapping):
+        raise ArgumentTypeError(f"{name}: 'entities' must be like {_ENTITY_EXAMPLE}")
+    entities: dict[str, str] = {}
+    for key, given in listed.items():
+        if isinstance(given, Mapping):
+            raise InputError(
+                f"{name}: put quotes around the name under 'entities' that starts {key!r}"
+            )
+        names, label = (key, given) if isinstance(given, str) else (given, key)
+        if not (labels := _entries([label], f"{name}: 'entities'")) or not labels[0].isprintable():
+            raise InputError(f"{name}: {key!r} needs a label, as in {_ENTITY_EXAMPLE}")
+        for entry in _entries(names, f"{name}: the names of {label!r}"):
+            entities.update(dict.fromkeys(spellings(entry), labels[0]))
+    return entities
 
 
 def _lemmas(listed: Any, name: str) -> dict[str, dict[str, str]]:

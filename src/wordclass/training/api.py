@@ -21,6 +21,7 @@ from wordclass.training.corpus import (
     choose_columns,
     mark_featureless,
     read_tagged,
+    splitter_for,
     training_and_dev,
 )
 from wordclass.training.labels import LabelSet
@@ -73,8 +74,8 @@ def train(
         dev: the sentences that choose the best epoch; by default a tenth held out of `corpus`.
         preset: the kind of model, from "word-linear" to "default".
         config: a TOML file of settings. They override the preset, and keywords override them.
-        columns: some of "upos", "xpos", "feats" and "lemma"; by default all that the corpus has.
-            The model of `init` keeps its other columns.
+        columns: some of "upos", "xpos", "feats", "lemma", "chunk" and "entity"; by default all
+            that the corpus has. Trees count as chunks. The model of `init` keeps its others.
         dictionary: a file of more lemmas: lines of a form, a tag and a lemma.
         vectors: a word2vec or GloVe text file, or a model such as "en", as a frozen input.
         init: a model to adapt, which keeps its shape, and gains new words and tags.
@@ -107,6 +108,10 @@ def train(
         raise ArgumentTypeError(f"about must be a str, not {type(about).__name__}")
     if checkpoint is not None:
         check_writable(checkpoint)
+    if earlier and not earlier.label_columns:
+        raise InputError(
+            "init has only spans, and cannot be adapted. Train on both corpora instead"
+        )
     require("Training", "torch", "PyTorch", "train")
     from wordclass.training.adapting import completed, grown_labels, warn_of_new_tags
     from wordclass.training.checkpoints import has_feats_in_label, is_from_an_earlier_release
@@ -114,15 +119,18 @@ def train(
     from wordclass.training.fitting import TrainingRun
     from wordclass.training.hardware import pick_device
     from wordclass.training.morphology.stage import MorphologyStage
+    from wordclass.training.spans.stage import SpanStage
+    from wordclass.training.spans.untagging import model_without_tags
     from wordclass.training.splitting.fit_splitter import choose_splitter
     from wordclass.training.vectors import load_vectors
 
     resumed = None if checkpoint is None else as_path(checkpoint)
     if is_from_an_earlier_release(resumed):  # which read one tag a word as XPOS
         options["input_tags"] = options.get("input_tags") or "xpos"
+    options["splitter"] = splitter_for(earlier, tokenizer)
     tagged = read_tagged(corpus, format, options)
     held = None if dev is None else read_tagged(dev, format, options)
-    kept, later, given = choose_columns(
+    kept, later, given, spans = choose_columns(
         columns,
         tagged,
         earlier,
@@ -140,7 +148,7 @@ def train(
         "preset": None if earlier else preset,
         "init": _name(init),
         "vectors": _name(vectors),
-        "columns": given + later,
+        "columns": given + later + spans,
         "dictionary": _name(dictionary),
         "tokenizer": tokenizer if earlier else splits_by,
         "text": "TEXT" if texts else None,
@@ -161,13 +169,15 @@ def train(
     known = labels.labels if labels else earlier.labels if earlier else ()
     entries = read_dictionary(dictionary, known, options.get("encoding"))
     stage = MorphologyStage(later, tagged, held, entries, seed, progress, earlier)
+    finder = SpanStage(spans, [tagged], held, seed, progress)
     if labels is None:
-        assert earlier
+        earlier = earlier or model_without_tags(frozen, splits_by, card)
         if changes:
             unused = ", ".join(changes)
             warnings.warn(f"the tags stay as they are, so these do nothing: {unused}", stacklevel=2)
         model = Model(earlier.description | {"tokenizer": splits_by}, earlier.arrays)
-        return Tagger(replace(stage, card=card).add_to(model.with_part("splitter", splitter)))
+        model = replace(stage, card=card).add_to(model.with_part("splitter", splitter))
+        return Tagger(replace(finder, card=card).add_to(model))
     if earlier:
         card |= descended_from(earlier)
         warn_of_new_tags(earlier, tagged, given)
@@ -214,4 +224,4 @@ def train(
         warnings.warn(
             "the adapted model is worse on dev than the one it started from", stacklevel=2
         )
-    return Tagger(stage.add_to(model_of(tagger)))
+    return Tagger(finder.add_to(stage.add_to(model_of(tagger))))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclass.core.columns import COLUMNS, LABEL_COLUMNS, Label, Tags
+from wordclass.core.columns import ALL_COLUMNS, COLUMNS, LABEL_COLUMNS, Label, Tags
 from wordclass.core.views import Sentence
 
 TAG_COLUMNS = LABEL_COLUMNS[:2]  # those of a label that hold a part of speech
@@ -16,7 +16,7 @@ TAG_COLUMNS = LABEL_COLUMNS[:2]  # those of a label that hold a part of speech
 
 def values_of(sentence: Sentence, column: str) -> Tags:
     """Each word's value, or None where it has none."""
-    return getattr(sentence, COLUMNS[column]) or [None] * len(sentence)
+    return getattr(sentence, ALL_COLUMNS[column]) or [None] * len(sentence)
 
 
 def columns_in(sentences: Sequence[Sentence], among: Iterable[str] = COLUMNS) -> list[str]:

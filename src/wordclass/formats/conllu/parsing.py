@@ -6,6 +6,7 @@ import re
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, takewhile
 from typing import TYPE_CHECKING
 
@@ -16,11 +17,14 @@ from wordclass.errors import InputError
 from wordclass.formats.conllu.blocks import (
     FIELDS,
     GLOBAL_COLUMNS,
+    KEYS,
+    MISC,
     NEWDOC,
     STANDARD,
     Block,
     PlusBlock,
     held,
+    label_in,
 )
 from wordclass.formats.corpora import Corpus
 from wordclass.formats.grid import Grid
@@ -195,6 +199,10 @@ class _Chunk:
         def cells(role: str) -> Coded | None:
             if role == "word":
                 return Coded(self._forms.table, self._forms.numbers[: len(words)])
+            if role in KEYS:
+                misc = self._cells(words, MISC)
+                is_there = f"{KEYS[role].lower()}=" in "".join(misc.table).lower()
+                return misc.mapped(partial(label_in, name=role)) if is_there else None
             return self._cells(words, FIELDS[role]) if role in FIELDS else None
 
         def block(number: int) -> Block:

@@ -7,9 +7,19 @@ from itertools import chain
 
 import numpy as np
 
+from wordclass.core.columns import SPAN_COLUMNS
+from wordclass.core.strings import as_array
 from wordclass.core.views import Sentence
 from wordclass.formats.cells import CellError, encoded, one_line, spelling
-from wordclass.formats.conllu.blocks import FIELDS, GLOBAL_COLUMNS, NEWDOC, STANDARD, Block, held
+from wordclass.formats.conllu.blocks import (
+    FIELDS,
+    GLOBAL_COLUMNS,
+    NEWDOC,
+    STANDARD,
+    Block,
+    held,
+    with_label,
+)
 from wordclass.formats.grid import Grid
 from wordclass.formats.notes import NO_LEMMA, UNLABELLED, Notes, notes_of
 from wordclass.formats.options import Writing
@@ -51,6 +61,22 @@ def _form(word: str) -> str:
     return word
 
 
+def _misc(sheet: Sheet, touches: np.ndarray) -> Cells:
+    """Spelt once for each combination of spacing and labels."""
+    columns, keys = sheet.span_columns, touches.astype(np.int64)
+    for table, numbers in columns.values():
+        keys = keys * len(table) + as_array(numbers)
+    _, examples, places = np.unique(keys, return_index=True, return_inverse=True)
+
+    def spell(word: int) -> bytes:
+        misc = "SpaceAfter=No" * bool(touches[word])
+        for name, (table, numbers) in columns.items():
+            misc = with_label(misc, name, table[as_array(numbers)[word]])
+        return encoded(misc)
+
+    return Cells(examples.tolist(), places.astype(np.uint32), spell)
+
+
 def _afresh(sheet: Sheet) -> Template:
     """The lines of its tokens and words."""
     (firsts, lasts), touches = sheet.multiwords, sheet.spacings.touches_next
@@ -62,7 +88,13 @@ def _afresh(sheet: Sheet) -> Template:
     # Backwards, since features come after lemmas, and save them some work.
     for cells in reversed([sheet.tags(name) for name in reversed(FIELDS)]):
         line += [b"\t", cells]
-    return [sheet.each_word(*line, either(touches & ~sheet.in_multiword, *ends)), b"\n"]
+    touches = touches & ~sheet.in_multiword
+    line += (
+        [b"\t_\t_\t_\t", _misc(sheet, touches), b"\n"]
+        if sheet.span_columns
+        else [either(touches, *ends)]
+    )
+    return [sheet.each_word(*line), b"\n"]
 
 
 class ConlluWriter(Writer):
@@ -82,6 +114,9 @@ class ConlluWriter(Writer):
         )
 
     def _as_read(self, sheet: Sheet, blocks: list[Block]) -> Template:
+        for name, lists in sheet.span_labels.items():
+            pairs = zip(blocks, lists, strict=True)
+            blocks = [own.with_spans(name, labels) if labels else own for own, labels in pairs]
         text = "".join(["\n".join([*own.lines, "\n"]) for own in blocks])
         grid = Grid(text.encode(errors="surrogatepass"))
         edges = np.cumsum([0, *(len(own.lines) + 1 for own in blocks)])  # [sentences + 1], in lines
@@ -131,7 +166,9 @@ class ConlluWriter(Writer):
         asked += ["upos" if self.asked == "upos" else "xpos"] if self.asked else []
         if not asked and not {"UPOS", "XPOS"} & set(own):
             asked = [name for name in FIELDS if any(self.column(sentence, name) or ())]
-        return [name.upper() for name in FIELDS if name in asked and name.upper() not in own]
+        wanted = [name.upper() for name in FIELDS if name in asked]
+        wanted += ["MISC"] * any(name in SPAN_COLUMNS for name in asked)
+        return [name for name in wanted if name not in own]
 
     def _declaration(self, sentence: Sentence, own: tuple[str, ...]) -> list[str]:
         """Only the output's first line may name its columns."""
@@ -140,7 +177,7 @@ class ConlluWriter(Writer):
             if (
                 own != STANDARD
                 or self.options.plus
-                or any(map(GLOBAL_COLUMNS.match, sentence.comments))
+                or any(map(GLOBAL_COLUMNS.match, notes_of(sentence).comments))
             ):
                 return [f"# global.columns = {' '.join(self._columns)}"]
         elif own != self._columns and not set(own) <= set(self._columns):

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, groupby
+from itertools import accumulate, chain, groupby, islice
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wordclass.core.columns import COLUMNS
+from wordclass.core.bio import as_bio
+from wordclass.core.columns import COLUMNS, SPAN_COLUMNS
+from wordclass.core.storage import stated
 from wordclass.core.stretches import stretches
 from wordclass.core.tagsets import DERIVED
 from wordclass.core.views import Sentence
 from wordclass.errors import InputError
+from wordclass.formats import span_lists
 from wordclass.formats.cells import CellError
 from wordclass.formats.items import Heading, Item, Record, as_text, flattened
 from wordclass.formats.notes import notes_of
@@ -30,6 +33,14 @@ GROUP_SIZE = 500_000  # words and rows, unless the input's own row group ends fi
 _SIZE_AT_ONCE = 30_000  # that are held as Python's objects
 # Other writers keep a copy of the schema under these keys, which would hide the new columns.
 _STALE = (spark.SCHEMA_KEY, b"parquet.avro.schema", b"avro.schema")
+
+_SPANS = pa.list_(
+    pa.struct(
+        dict.fromkeys(("text", "label"), pa.string())
+        | dict.fromkeys(("start", "end"), pa.int64())
+        | {"places": pa.list_(pa.int64())}
+    )
+)
 
 Place = tuple[Rows, int]
 
@@ -120,24 +131,40 @@ class ParquetWriter(Writer):
     _read: Rows | None = None  # the first that came from Parquet
     _added: list[str] | None = None  # the columns that a stored corpus gains
     _confidence = "confidence"  # the name of our column there
+    _spans: list[str] | None = None  # the columns of spans that it has
 
     def _columns(self, sentences: list[Sentence], with_tag: bool = False) -> dict[str, pa.Array]:
         """Each [words]. The one tag a word is worked out only for a file that has it so."""
         names = ["word", *filter(self.options.shows, COLUMNS), *TYPES]
         columns, tagset = arrays_of([*stretches(sentences)], names), self.options.tagset
+        if self._spans is None and not self.options.columns:
+            self._spans = [n for n in SPAN_COLUMNS if any(stated(own, n) for own in sentences)]
+        for name in self._spans or filter(self.options.asks_for, SPAN_COLUMNS):
+            lists = (self.column(own, name) or [None] * len(own) for own in sentences)
+            columns[name] = pa.array([*chain.from_iterable(lists)], pa.string())
         if with_tag or tagset:  # which refuses a tag set that is out of reach
             tags = pa.array([*chain.from_iterable(map(self.tags, sentences))], pa.string())
             columns |= {"tag": tags} if with_tag else {}
             columns |= {tagset: tags} if tagset in DERIVED else {}
         return columns
 
+    def _listed(self, sentences: list[Sentence], name: str) -> pa.Array:
+        pairs = ((own, self.column(own, name)) for own in sentences)
+        return pa.array(
+            [span_lists.listed(s, own, True) if own else None for s, own in pairs], _SPANS
+        )
+
     def _results(self, records: list[Record]) -> dict[str, pa.Array]:
         columns = {}
         for texts in zip(*(record.texts for record in records), strict=True):
             sentences = [sentence for text in texts for sentence in text.sentences()]
             sizes, own = list(map(len, sentences)), self._columns(sentences)
-            names = [(COLUMNS | {"word": "words"}).get(name, name) for name in own]
-            structs = pa.StructArray.from_arrays([_lists(c, sizes) for c in own.values()], names)
+            names = [(COLUMNS | SPAN_COLUMNS | {"word": "words"}).get(name, name) for name in own]
+            lists = [
+                self._listed(sentences, name) if name in SPAN_COLUMNS else _lists(column, sizes)
+                for name, column in own.items()
+            ]
+            structs = pa.StructArray.from_arrays(lists, names)
             counts = (sum(last - first for _, first, last in text.result) for text in texts)
             columns[texts[0].result_name] = _lists(structs, counts, [t.text is None for t in texts])
         for name in records[0].added:
@@ -172,14 +199,31 @@ class ParquetWriter(Writer):
                 for name, own in columns.items()
                 if name not in ("tag", "start", "end", *stored.roles)
                 and (own.null_count < len(own) or name in COLUMNS)
-                and (is_tagged or name in DERIVED)
+                and (is_tagged or name in (*DERIVED, *SPAN_COLUMNS))
             ]
         if stored.has_lists:
             columns = {name: _lists(own, map(len, sentences)) for name, own in columns.items()}
         held = {names[at]: columns[role] for role, at in stored.roles.items() if role in columns}
+        for name in stored.roles.keys() & SPAN_COLUMNS.keys() & columns.keys():
+            old = table[names[stored.roles[name]]].combine_chunks()
+            held[names[stored.roles[name]]] = self._span_column(sentences, name, old, stored)
         if table[word := names[stored.roles["word"]]].to_pylist() == held[word].to_pylist():
             del held[word]  # and so its type stays too
         return _with(table, held | {name: columns[name] for name in self._added})
+
+    def _span_column(
+        self, sentences: list[Sentence], name: str, old: pa.Array, stored: Stored
+    ) -> pa.Array:
+        """Labels that mean the same stay as they are spelt."""
+        cells = iter(old.to_pylist())
+        lists = []
+        for own in sentences:
+            read = next(cells) if stored.has_lists else [*islice(cells, len(own))]
+            labels = self.column(own, name)
+            lists.append(labels if labels and as_bio(read or ()) != labels else read)
+        if stored.has_lists:
+            return pa.array(lists, pa.list_(pa.string()))
+        return pa.array([*chain.from_iterable(lists)], pa.string())
 
     def _table(self, units: list[Any]) -> pa.Table:
         if isinstance(units[0], Sentence):

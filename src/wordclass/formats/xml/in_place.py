@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wordclass.core.bio import Element
 from wordclass.core.columns import Coded
 from wordclass.core.strings import as_array
 from wordclass.formats.spelling import attribute, attributes, is_punctuation
 from wordclass.formats.xml.elements import ATTRIBUTE, NAME
 from wordclass.formats.xml.given import units_of
 from wordclass.formats.xml.marked import Marked
+from wordclass.formats.xml.names import name_edits
 from wordclass.formats.xml.weaving import Edits, Loom, outermost, woven
 
 if TYPE_CHECKING:
@@ -54,7 +56,7 @@ def _retagged(passage: Marked, spelt: dict[str, Strings]) -> Edits:
     return Edits(np.array(starts, np.int64), np.array(ends, np.int64), np.array(tags, object))
 
 
-def tagged_markup(passage: Marked, columns: dict[str, Coded]) -> str:
+def tagged_markup(passage: Marked, columns: dict[str, Coded], elements: list[Element]) -> str:
     """`columns` are by the attributes' names."""
     section, spans, given = passage.section, passage.batch.spans, passage.given
     if not spans:
@@ -85,6 +87,7 @@ def tagged_markup(passage: Marked, columns: dict[str, Coded]) -> str:
     loom = Loom(section, starts, ends)
     words = loom.ranges(starts, ends)
     sentences = loom.ranges(spans.starts[spans.bounds[:-1]], spans.ends[spans.bounds[1:] - 1])
+    opened, closed = name_edits(section, elements, units, words) if elements else ([], [])
     if given:
         words = words.only(~np.isin(units[words.owners], list(given.words)))
         sentences = sentences.only(~given.sentences[sentences.owners])
@@ -98,10 +101,12 @@ def tagged_markup(passage: Marked, columns: dict[str, Coded]) -> str:
     word_starts = openings[places] + after_names[places] + words.parts + ">"
     edits = [
         Edits(words.ends, words.ends, word_ends),
+        *closed,
         Edits(
             sentences.ends, sentences.ends, np.full(len(sentences.ends), f"</{prefix}s>", object)
         ),
         Edits(sentences.starts, sentences.starts, f"<{prefix}s" + sentences.parts + ">"),
+        *opened,
         Edits(words.starts, words.starts, word_starts),
         _retagged(passage, spelt),
     ]

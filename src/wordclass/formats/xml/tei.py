@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from wordclass.core.bio import Element, nested
+from wordclass.core.columns import SPAN_COLUMNS
 from wordclass.core.spans import Spacing
 from wordclass.core.storage import spacing_of
 from wordclass.core.stretches import Run
@@ -16,6 +18,7 @@ from wordclass.formats.notes import notes_of, opens_paragraph
 from wordclass.formats.options import Writing
 from wordclass.formats.sheets import Sheet
 from wordclass.formats.spelling import FORBIDDEN, attribute, attributes, escaped, is_punctuation
+from wordclass.formats.structures import elements_of, in_tei, tags_around
 from wordclass.formats.writer import Piece, Writer
 from wordclass.formats.xml.elements import TEI
 from wordclass.formats.xml.in_place import tagged_markup
@@ -32,11 +35,14 @@ _HEAD = f"""\
 
 def _woven(passage: Marked, sheet: Sheet, options: Writing, is_upos: bool) -> bytes:
     batch = passage.batch
-    columns = {"pos": sheet.own("upos" if is_upos else "tag")} if batch.predictor else {}
+    is_tagged = batch.predictor and {"upos", "xpos"} & set(batch.predictor.columns)
+    columns = {"pos": sheet.own("upos" if is_upos else "tag")} if is_tagged else {}
     for name, column in ATTRIBUTES.items():
         if column != "tag" and options.shows(column) and (coded := batch.column(column)):
             columns[name] = coded
-    return tagged_markup(passage, {name: own.compact() for name, own in columns.items()}).encode()
+    spans = {name: own.values() for name, own in sheet.span_columns.items()} if batch.spans else {}
+    columns = {name: own.compact() for name, own in columns.items()}
+    return tagged_markup(passage, columns, elements_of(spans, in_tei)).encode()
 
 
 class XmlWriter(Writer):
@@ -61,6 +67,18 @@ class XmlWriter(Writer):
         last = "</p>\n</div>\n" if self.count else f"{_HEAD}<p/>\n"
         return "" if self._in_place else f"{last}</body></text>\n</TEI>\n"
 
+    def _elements(self, sentence: Sentence, spacing: Spacing) -> list[Element]:
+        spans = {name: own for name in SPAN_COLUMNS if (own := self.column(sentence, name))}
+        if not spans:
+            return []
+        words = sentence.words
+        whole = (
+            own
+            for form, own, _ in spacing.tokens(words)
+            if form != "".join(words[own.start : own.stop])
+        )
+        return nested(elements_of(spans, in_tei), {at: own for own in whole for at in own}, "phr")
+
     def _tokens(self, sentence: Sentence) -> Iterator[str]:
         words, none = sentence.words, [None] * len(sentence)
         columns = (
@@ -74,14 +92,17 @@ class XmlWriter(Writer):
             for word, upos in zip(words, sentence.upos or none, strict=True)
         ]
         spacing = spacing_of(sentence) or Spacing.apart(len(words))
+        before, after = tags_around(self._elements(sentence, spacing))
         for form, places, touches in spacing.tokens(words):
             if form == "".join(words[places.start : places.stop]):
                 yield from (
-                    f"<{names[i]}{spelt[i]}>{escaped(words[i])}</{names[i]}>" for i in places
+                    f"{before[i]}<{names[i]}{spelt[i]}>{escaped(words[i])}</{names[i]}>{after[i]}"
+                    for i in places
                 )
             else:
                 inner = (f"<{names[i]}{attribute('norm', words[i])}{spelt[i]}/>" for i in places)
-                yield f"<w>{escaped(form)}{''.join(inner)}</w>"
+                whole = f"<w>{escaped(form)}{''.join(inner)}</w>"
+                yield before[places[0]] + whole + after[places[-1]]
             yield "" if touches or places.stop == len(words) else " "
 
     def sentence(self, sentence: Sentence) -> str:

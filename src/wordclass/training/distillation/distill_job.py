@@ -16,7 +16,13 @@ from wordclass.models.file import Model
 from wordclass.tagger import Tagger, model_of
 from wordclass.training.card import command_line, descended_from
 from wordclass.training.checks import check_seed, require
-from wordclass.training.corpus import Tagged, choose_columns, read_tagged, training_and_dev
+from wordclass.training.corpus import (
+    Tagged,
+    choose_columns,
+    read_tagged,
+    splitter_for,
+    training_and_dev,
+)
 from wordclass.training.distillation.workspace import has_feats_in_label, recorded_tokenizer
 from wordclass.training.labels import LabelSet
 from wordclass.training.morphology.dictionary import read_dictionary
@@ -73,12 +79,13 @@ class DistillationJob:
         earlier = None if self.init is None else model_of(self.init)
         settle = partial(self._student_settings, earlier)
         settings, changes = configured(self.config, self.settings, settle)
-        corpus = read_tagged(self.files, self.format, self.reading)
+        reading = self.reading | {"splitter": splitter_for(earlier, self.tokenizer)}
+        corpus = read_tagged(self.files, self.format, reading)
         dev, closing = (
-            read_tagged(part, self.format, self.reading) if part else None
+            read_tagged(part, self.format, reading) if part else None
             for part in (self.dev, self.finish_on)
         )
-        columns, later, given = choose_columns(
+        columns, later, given, spans = choose_columns(
             self.columns,
             corpus,
             earlier,
@@ -86,7 +93,10 @@ class DistillationJob:
             feats_in_label=has_feats_in_label(self.work),
         )
         if not columns:
-            raise InputError("a teacher teaches tags: give a corpus and columns with upos or xpos")
+            raise InputError(
+                "a teacher teaches tags: give a corpus and columns with upos or xpos. "
+                "To add only spans to a model, use train --init"
+            )
         training, tuning = training_and_dev(corpus, dev, given)
         held = set() if dev or tuning is training else {tuple(s.words) for s in tuning}
         finish_on = [s for s in closing.sentences if tuple(s.words) not in held] if closing else []
@@ -99,6 +109,7 @@ class DistillationJob:
         from wordclass.training.fitting import TrainingRun
         from wordclass.training.hardware import pick_device
         from wordclass.training.morphology.stage import MorphologyStage
+        from wordclass.training.spans.stage import SpanStage
         from wordclass.training.splitting.fit_splitter import choose_splitter
 
         taught = [*corpus.sentences, *finish_on]
@@ -157,7 +168,8 @@ class DistillationJob:
         stage = MorphologyStage(
             later, corpus, dev, entries, self.seed, self.progress, earlier, finish_on=closing
         )
-        return Tagger(stage.add_to(model_of(tagger)))
+        finder = SpanStage(spans, [corpus, closing], dev, self.seed, self.progress)
+        return Tagger(finder.add_to(stage.add_to(model_of(tagger))))
 
     def _student_settings(self, earlier: Model | None, changes: dict[str, Any]) -> Settings:
         if "preset" in changes:

@@ -14,30 +14,27 @@ from torch import Tensor
 from torch.nn import functional
 
 from wordclass.annotating.features import (
-    LABEL_KEYS,
     Analysis,
     Choices,
     Features,
     Tags,
     label_keys,
-    pair_keys,
 )
+from wordclass.annotating.rows import LABEL_KEYS, pair_keys
 from wordclass.errors import InputError
 from wordclass.models.parts import Part
-from wordclass.models.scheme import rows_of
 from wordclass.training.examples import bounds_of, spread
 from wordclass.training.hardware import isolated
 from wordclass.training.loop import Loop
-from wordclass.training.morphology.sentence_network import SIZE, UNITS, SentenceNetwork
+from wordclass.training.morphology.analysis_head import AnalysisHead
 from wordclass.training.optimizers import optimizers_for
+from wordclass.training.sentence_network import KeyTable, SentenceNetwork
 
 MOST_ANALYSES = 16_384
 _SURE_USES, _SURE_SHARE = 10, 0.99  # a pair that is this steady needs no network
 _MOST_KEYS = 20_000  # in the table; those that have learnt least go
-_LEAST_USES = 2  # that earn a key its row
-_INHERITED_USES = 20
+_SIZE, _UNITS = 64, 64  # of an embedding, and of the hidden layer
 _RATE, _ADAPTING_RATE = 0.008, 0.002
-_WORD_DROPOUT, _KEY_DROPOUT = 0.5, 0.1  # as the settings word_dropout and feature_dropout
 _LEAST_STEPS = 150
 
 
@@ -133,19 +130,13 @@ def _examples(sentences: Sequence[list[AnalysedWord]], options: _Options) -> _Ex
 class _Fitting:
     def __init__(self, examples: _Examples, analyses: list[Analysis], earlier: Part | None) -> None:
         self._examples = examples
-        distinct, places = np.unique(examples.keys, return_inverse=True)
-        each = np.bincount(examples.pairs).repeat(examples.keys.shape[1])
-        uses = np.bincount(places.ravel(), each)
-        inherited = earlier.arrays["table.keys"] if earlier else np.zeros(1, np.uint64)
-        self.keys = np.union1d(inherited, distinct[uses >= _LEAST_USES])
-        self._rows = rows_of(self.keys, examples.keys).astype(np.int32)
-        self._uses = np.bincount(self._rows.ravel(), each, len(self.keys)).astype(np.float32)
-        self._uses[self.keys.searchsorted(inherited)] += _INHERITED_USES
-        size = earlier.arrays["table.values"].shape[1] if earlier else SIZE
-        hidden = earlier.arrays["output.weights"].shape[1] if earlier else UNITS
-        self.network = SentenceNetwork(len(self.keys), analyses, size, hidden)
+        self.table = KeyTable(examples.keys, examples.pairs, earlier)
+        size = earlier.arrays["table.values"].shape[1] if earlier else _SIZE
+        hidden = earlier.arrays["output.weights"].shape[1] if earlier else _UNITS
+        self.network = SentenceNetwork(len(self.table.keys), size, hidden)
+        self.network.head = AnalysisHead(analyses, hidden)
         if earlier:
-            self.network.start_from(earlier, self.keys)
+            self.network.start_from(earlier, self.table.keys)
 
     def _loss(self, sentences: NDArray[np.int64], chance: np.random.Generator) -> Tensor | None:
         """The mean over the words that have a choice."""
@@ -157,13 +148,8 @@ class _Fitting:
         if not len(wanted):
             return None
         distinct, pairs = np.unique(examples.pairs[words], return_inverse=True)
-        rows = self._rows[distinct]
-        # One draw a pair: when it acts as unseen, so do the keys that are as rare.
-        luck = chance.random((len(rows), 1), np.float32)
-        rows *= luck * (_WORD_DROPOUT + self._uses[rows]) >= _WORD_DROPOUT
-        spelling = rows[:, :-LABEL_KEYS]
-        spelling *= chance.random(spelling.shape, np.float32) >= _KEY_DROPOUT
-        scores = self.network.analyses(self.network(rows, pairs, lengths, wanted))
+        rows = self.table.noisy(distinct, chance, LABEL_KEYS)
+        scores = self.network.head(self.network(rows, pairs, lengths, wanted))
         scores += examples.barred[examples.groups[words[wanted]]]
         targets = torch.from_numpy(examples.targets[words[wanted]])
         return functional.cross_entropy(scores, targets)
@@ -189,10 +175,6 @@ class _Fitting:
             progress=progress,
         ).run()
 
-    def useful_rows(self) -> NDArray[np.intp]:
-        worth = self.network.table.detach().norm(dim=1).numpy() * self._uses**0.25
-        return np.union1d(np.argsort(-worth, kind="stable")[:_MOST_KEYS], [0])
-
 
 def learn_features(
     sentences: Sequence[list[AnalysedWord]], earlier: Part | None, seed: int, progress: bool
@@ -204,4 +186,4 @@ def learn_features(
     with isolated(seed, torch.device("cpu"), 1):
         fitting = _Fitting(examples, list(options.numbers), earlier)
         fitting.fit(_ADAPTING_RATE if earlier else _RATE, seed, progress)
-    return Part({}, options.arrays() | fitting.network.arrays(fitting.keys, fitting.useful_rows()))
+    return Part({}, options.arrays() | fitting.network.arrays(fitting.table, _MOST_KEYS))

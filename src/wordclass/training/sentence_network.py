@@ -1,8 +1,7 @@
-"""The features' network in PyTorch: what annotating/recurrence.py computes, in floating point."""
+"""The network over the sentence in PyTorch: annotating/recurrence.py, in floating point."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -10,19 +9,19 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn import functional
 
 from wordclass.annotating import recurrence
-from wordclass.annotating.features import Analysis
 from wordclass.models.file import LARGEST_WEIGHT, Arrays, quantised
 from wordclass.models.parts import Part
+from wordclass.models.scheme import rows_of
 from wordclass.training import units
 
-SIZE, UNITS = 64, 64  # of an embedding, and of the hidden layer
+_LEAST_USES = 2  # that earn a key its row
+_INHERITED_USES = 20
+_WORD_DROPOUT, _KEY_DROPOUT = 0.5, 0.1  # as the settings word_dropout and feature_dropout
 _DROPOUT, _HIDDEN_DROPOUT = 0.25, 0.1
 _GATES = slice(2, None, 2)  # among the blocks of a row
 _LARGEST = recurrence.LARGEST_ENTRY / recurrence.ONE
-_NEWCOMER_HANDICAP = 3.0  # a new analysis starts this far behind the one that it copies
 
 Steps = list[tuple[slice, slice]]  # the words at one distance, and those that follow them
 
@@ -61,85 +60,75 @@ def _by_distance(lengths: NDArray[np.int64]) -> tuple[NDArray[np.int64], Steps]:
     return np.stack([ends - own + distances, ends - 1 - distances], 1), steps
 
 
-def _attributes(analyses: Sequence[Analysis]) -> Tensor:
-    """[analyses, attributes]: which of "Case=Nom" and the like each has."""
-    numbers: dict[str, int] = {}
-    owned = [
-        [numbers.setdefault(a, len(numbers)) for a in own.feats.split("|")] for own in analyses
-    ]
-    marks = torch.zeros(len(analyses), len(numbers))
-    for row, columns in enumerate(owned):
-        marks[row, columns] = 1
-    return marks
+class KeyTable:
+    """The keys that get an embedding, and the row of each of the training pairs' keys."""
 
+    def __init__(
+        self,
+        keys: NDArray[np.uint64],  # [pairs, keys]
+        pairs: NDArray[np.int64],  # [words]
+        earlier: Part | None,
+    ) -> None:
+        distinct, places = np.unique(keys, return_inverse=True)
+        each = np.bincount(pairs).repeat(keys.shape[1])
+        uses = np.bincount(places.ravel(), each)
+        inherited = earlier.arrays["table.keys"] if earlier else np.zeros(1, np.uint64)
+        self.keys = np.union1d(inherited, distinct[uses >= _LEAST_USES])
+        self._rows = rows_of(self.keys, keys).astype(np.int32)
+        self.uses = np.bincount(self._rows.ravel(), each, len(self.keys)).astype(np.float32)
+        self.uses[self.keys.searchsorted(inherited)] += _INHERITED_USES
 
-class AnalysisHead(nn.Module):
-    """An analysis's weights are its own plus its attributes', so a rare one shares what it can."""
-
-    def __init__(self, analyses: Sequence[Analysis], hidden: int) -> None:
-        super().__init__()
-        self._marks = _attributes(analyses)
-        self.output = nn.Linear(hidden, len(analyses))
-        self.output.weight.data *= 0.1
-        self.attributes = nn.Linear(hidden, self._marks.shape[1])
-
-    def _output(self) -> tuple[Tensor, Tensor]:
-        shared = self._marks @ self.attributes.weight, self._marks @ self.attributes.bias
-        return self.output.weight + shared[0], self.output.bias + shared[1]
-
-    def forward(self, hidden: Tensor) -> Tensor:
-        return functional.linear(hidden, *self._output())
-
-    def start_from(self, part: Part) -> None:
-        step = float(part.array("output.step", np.float32, 1)[0])
-        weights = torch.tensor(part.arrays["output.weights"]) * step
-        bias = torch.tensor(part.arrays["output.bias"]) * step / recurrence.ONE
-        closest = torch.cdist(self._marks, self._marks[: len(bias)]).argmin(1)
-        closest[: len(bias)] = torch.arange(len(bias))
-        self.output.weight.copy_(weights[closest])
-        self.output.bias.copy_(bias[closest])
-        self.output.bias[len(bias) :] -= _NEWCOMER_HANDICAP
-        for parameter in self.attributes.parameters():
-            parameter.zero_()
-
-    def arrays(self) -> Arrays:
-        weights, bias = (own.numpy() for own in self._output())
-        step = max(float(np.abs(weights).max()), 1e-3) / recurrence.LARGEST_WEIGHT
-        bias = (bias * recurrence.ONE / step).clip(
-            -recurrence.LARGEST_BIAS, recurrence.LARGEST_BIAS
-        )
-        return {
-            "output.weights": np.rint(weights / step).astype(np.int16),
-            "output.bias": np.rint(bias).astype(np.int32),
-            "output.step": np.array([step], np.float32),
-        }
+    def noisy(
+        self, pairs: NDArray[np.int64], chance: np.random.Generator, spared: int
+    ) -> NDArray[np.int32]:
+        """[pairs, keys], with some dropped at random, but for the last `spared` of each."""
+        rows = self._rows[pairs]
+        # One draw a pair: when it acts as unseen, so do the keys that are as rare.
+        luck = chance.random((len(rows), 1), np.float32)
+        rows *= luck * (_WORD_DROPOUT + self.uses[rows]) >= _WORD_DROPOUT
+        spelling = rows[:, :-spared]
+        spelling *= chance.random(spelling.shape, np.float32) >= _KEY_DROPOUT
+        return rows
 
 
 class SentenceNetwork(nn.Module):
-    """Reads the sentence both ways. Each column that it predicts is a head on its hidden layer."""
+    """Reads the sentence both ways. Its `head` makes a column of its hidden vectors."""
 
-    def __init__(self, keys: int, analyses: Sequence[Analysis], size: int, hidden: int) -> None:
+    head: Any
+
+    def __init__(
+        self, keys: int, size: int, hidden: int, vectors: int = 0, encoder: int = 0
+    ) -> None:
+        """The sizes of the table, an embedding, the states, a word vector and a layer before."""
         super().__init__()
         self.table = nn.Parameter(torch.zeros(keys, size))
-        self.rows = nn.Linear(size, recurrence.BLOCKS * hidden)
+        self.encoder = nn.Linear(size + vectors, encoder) if encoder else None
+        self.rows = nn.Linear(encoder or size + vectors, recurrence.BLOCKS * hidden)
         self.rows.weight.data.view(recurrence.BLOCKS, -1)[_GATES] *= 0.5
         self.rows.bias.data.view(recurrence.BLOCKS, -1)[_GATES] = 0.5
-        self.analyses = AnalysisHead(analyses, hidden)
+
+    def _layers(self) -> dict[str, nn.Linear]:
+        return ({"encoder": self.encoder} if self.encoder else {}) | {"rows": self.rows}
 
     def forward(
         self,
         rows: NDArray[np.int32],  # [pairs, keys]: in the table
         pairs: NDArray[np.int64],  # [words]
         lengths: NDArray[np.int64],  # [sentences]
-        wanted: NDArray[np.int64],  # the words that some head scores
+        wanted: NDArray[np.int64],  # the words that the head scores
+        vectors: Tensor | None = None,  # [pairs, size]
     ) -> Tensor:
-        """The hidden vectors [wanted, hidden], which the heads read."""
+        """The hidden vectors [wanted, hidden], which the head reads."""
 
         def taken(tensor: Tensor, places: NDArray[np.int64]) -> Tensor:
             lines = tensor.reshape(-1, tensor.shape[-1])
             return lines.index_select(0, torch.from_numpy(places.ravel())).view(*places.shape, -1)
 
-        x = units.dropout(units.bag(self.table, rows, skip_unknown=True), _DROPOUT, self.training)
+        x = units.bag(self.table, rows, skip_unknown=True)
+        x = units.dropout(
+            x if vectors is None else torch.cat([x, vectors], 1), _DROPOUT, self.training
+        )
+        x = self.encoder(x).relu() if self.encoder else x
         own, *blocks = self.rows(x).clamp(-_LARGEST, _LARGEST).chunk(recurrence.BLOCKS, 1)
         values, gates = torch.stack(blocks[::2], 1), torch.stack(blocks[1::2], 1).clamp(0, 1)
         words, steps = _by_distance(lengths)
@@ -152,22 +141,27 @@ class SentenceNetwork(nn.Module):
 
     @torch.no_grad()
     def start_from(self, part: Part, keys: NDArray[np.uint64]) -> None:
-        """The part's analyses must be the first ones, and its keys among `keys`."""
+        """The part's keys must be among `keys`."""
 
         def floats(name: str, integers: str) -> Tensor:
             scales = part.arrays[f"{name}.scales"][:, None]
             return torch.from_numpy(part.arrays[f"{name}.{integers}"] * scales)
 
         self.table[keys.searchsorted(part.arrays["table.keys"])] = floats("table", "values")
-        self.rows.weight.copy_(floats("rows", "weights"))
-        self.rows.bias.copy_(torch.tensor(part.arrays["rows.bias"]))
-        self.analyses.start_from(part)
+        for name, layer in self._layers().items():
+            layer.weight.copy_(floats(name, "weights"))
+            layer.bias.copy_(torch.tensor(part.arrays[f"{name}.bias"]))
+        self.head.start_from(part)
 
     @torch.no_grad()
-    def arrays(self, keys: NDArray[np.uint64], kept: NDArray[np.intp]) -> Arrays:
-        """Quantised, with only the `kept` rows of the table."""
-        arrays: Arrays = {"table.keys": keys[kept], "rows.bias": self.rows.bias.numpy().copy()}
+    def arrays(self, table: KeyTable, most_keys: int) -> Arrays:
+        """Quantised, without the keys that have learnt least."""
+        worth = self.table.norm(dim=1).numpy() * table.uses**0.25
+        kept = np.union1d(np.argsort(-worth, kind="stable")[:most_keys], [0])
+        arrays: Arrays = {"table.keys": table.keys[kept], **self.head.arrays()}
         arrays["table.values"], arrays["table.scales"] = quantised(self.table.numpy()[kept], 127)
-        layer = quantised(self.rows.weight.numpy(), LARGEST_WEIGHT)
-        arrays["rows.weights"], arrays["rows.scales"] = layer
-        return arrays | self.analyses.arrays()
+        for name, layer in self._layers().items():
+            rounded = quantised(layer.weight.numpy(), LARGEST_WEIGHT)
+            arrays[f"{name}.weights"], arrays[f"{name}.scales"] = rounded
+            arrays[f"{name}.bias"] = layer.bias.numpy().copy()
+        return arrays

@@ -1,0 +1,1 @@
+"""Trains the parts that find noun phrases and names."""
