@@ -94,7 +94,9 @@ def test_any_words_get_a_valid_sequence_on_every_engine(model, monkeypatch):
     for engine in native.available_engines():
         monkeypatch.setenv("WORDCLASS_ENGINE", engine)
         tagged = list(wordclass.load(model).tag_sentences(lists))
+        spans = [own.entities + own.noun_phrases for own in tagged]
         results.append([own.entity_labels + own.chunk_labels for own in tagged])
+        assert spans == [own.entities + own.noun_phrases for own in tagged]  # now from the lists
     assert all(own == results[0] for own in results)
     assert all(as_bio(labels) == labels for labels in results[0])
 

@@ -2,13 +2,36 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from wordclass import core
+from wordclass.core.batch import Batch
+from wordclass.core.columns import Coded
+from wordclass.core.strings import as_array
 from wordclass.former import public
 
 if TYPE_CHECKING:
     from wordclass.core.views import Sentence, Token
+
+
+def located(batch: Batch, name: str, wanted: str | None) -> list[Any]:
+    """A batch's predicted spans: each sentence's first, their places and their kinds."""
+    labels = batch.column(name)
+    assert labels
+    table, numbers = labels.table, as_array(labels.numbers)
+    kinds = [label[2:] for label in table]
+    begins = [own[0] == "B" and wanted in (None, own[2:]) for own in table]
+    firsts = np.flatnonzero(np.array(begins).take(numbers))
+    goes_on = np.array([own[0] == "I" for own in table]).take(numbers)
+    breaks = np.append(np.flatnonzero(~goes_on), len(numbers))
+    bounds = np.asarray(batch.bounds)
+    edges = firsts.searchsorted(bounds)
+    origins = bounds[:-1].repeat(np.diff(edges))
+    lasts = breaks[breaks.searchsorted(firsts, "right")]
+    places = map(range, (firsts - origins).tolist(), (lasts - origins).tolist())
+    return [edges.tolist(), [*places], Coded(kinds, numbers[firsts]).values()]
 
 
 @public
@@ -35,11 +58,15 @@ class Span:
     def text(self) -> str:
         """The words as they are written. The "le" of "du" is no slice, so it brings all of "du"."""
         sentence, first, last = self.sentence, self.places[0], self.places[-1]
-        if (place := sentence._in_text()) and sentence._is_as_given():
+        batch = sentence._lists is None and sentence._whence is None and sentence._batch
+        if batch and (spans := batch.spans):  # the short way
+            before = batch.bounds[sentence._number]
+        elif (place := sentence._in_text()) and sentence._is_as_given():
             spans, before = place.spans, place.spans.bounds.item(place.number)
-            return spans.text[spans.starts.item(before + first) : spans.ends.item(before + last)]
-        text, starts, ends = core.implied_text(sentence)
-        return text[starts[first] : ends[last]]
+        else:
+            text, starts, ends = core.implied_text(sentence)
+            return text[starts[first] : ends[last]]
+        return spans.text[spans.starts.item(before + first) : spans.ends.item(before + last)]
 
     @property
     def start(self) -> int | None:

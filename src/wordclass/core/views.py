@@ -13,7 +13,7 @@ from wordclass.core.arguments import as_tags, as_words, checked_labels
 from wordclass.core.batch import Batch, Source
 from wordclass.core.bio import NOUN_PHRASE, as_bio, ranges_in
 from wordclass.core.columns import ALL_COLUMNS, COLUMNS, SPAN_COLUMNS, Alternative, Coded, Tags
-from wordclass.core.phrases import Span
+from wordclass.core.phrases import Span, located
 from wordclass.core.spans import Spans
 from wordclass.core.strings import take
 from wordclass.errors import ArgumentTypeError, InputError, PositionError, whole_number
@@ -163,15 +163,18 @@ class Sentence(Sequence["Token"]):
         return self._spans("chunk", NOUN_PHRASE)
 
     def _spans(self, name: str, wanted: str | None) -> list[Span] | None:
-        if self._lists is None and (batch := self._batch) and batch.predictor:
-            coded = batch.coded.get(name) or batch.column(name)
-            labels = coded and take(*coded, *batch.bounds[self._number : self._number + 2])
-        else:
-            labels = getattr(self, ALL_COLUMNS[name]) if not self else column_of(self, name)
-        if labels is None or (labels and not labels[0] and not any(labels)):
-            return self._spans(name, wanted) if self._implied(name) else None
-        found = ranges_in(labels)
-        return [Span(self, range(a, b), kind) for a, b, kind in found if wanted in (None, kind)]
+        batch = self._lists is None and self._batch
+        if batch and batch.predictor and name in batch.predictor.columns and not batch._earlier:
+            if not (found := batch.listed.get(key := SPAN_COLUMNS[name])):
+                found = batch.listed[key] = located(batch, name, wanted)
+            edges, places, kinds = found
+            own = slice(edges[self._number], edges[self._number + 1])
+            return [*map(Span, repeat(self), places[own], kinds[own])]
+        labels = column_of(self, name) if self else getattr(self, ALL_COLUMNS[name])
+        if labels is None:
+            return None
+        ranges = ranges_in(labels)
+        return [Span(self, range(a, b), kind) for a, b, kind in ranges if wanted in (None, kind)]
 
     def _implied(self, name: str) -> Tags | None:
         """The spans that its tree defines, once it has left the batch that it was read in."""
