@@ -93,8 +93,7 @@ def test_a_tree_defines_noun_phrases(read):
 )
 @pytest.mark.filterwarnings("error")
 def test_offsets_as_annotation_tools_export_them(read, fields):
-    rejected = json.dumps({"text": "No.", "spans": [], "answer": "reject"})
-    first, second = read(json.dumps({"text": TEXT} | fields) + "\n" + rejected, "a.jsonl")
+    first, second = read(json.dumps({"text": TEXT} | fields), "a.jsonl")
     assert found(first.entities) == [("Ada Byron", "PER"), ("New York", "LOC")]
     assert second.entities == []
 

@@ -15,7 +15,7 @@ from wordclass.core.strings import as_seen
 
 
 def _plain(text: str) -> str:
-    return " ".join(as_seen(text).split())
+    return " ".join(as_seen(text).replace("\u2019", "'").split())
 
 
 def _may_touch(left: str, right: str) -> bool:

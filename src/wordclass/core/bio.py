@@ -11,6 +11,8 @@ OUTSIDE = "O"
 NOUN_PHRASE = "NP"
 # Of IOB1, BIO, BIOES, BILOU and BMES. Each of "SUEL" ends its span.
 LABEL = re.compile(r"[Oo]|([BIESLUMbieslum])-(\S.*)|([BIESLU])_(\S.*)")
+_OTHER_SPELLING = re.compile(r"(?:([BI])|(\S+)-([BIESLU])|([^\W\d_](?:[\w./-]*\w)?))")
+UNNAMED = "ENTITY"  # the kind, where labels are only B, I and O
 _PHRASES = {NOUN_PHRASE, "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "NC", "VC", "PC"}
 
 Range = tuple[int, int, str]  # its first word, the one after its last, and its kind
@@ -23,6 +25,16 @@ def parsed(label: str) -> tuple[str, str] | None:
         return None
     letter, kind = found[1] or found[3] or OUTSIDE, found[2] or found[4] or ""
     return letter.upper(), kind.upper() if letter.islower() else kind
+
+
+@lru_cache(4096)
+def respelt(cell: str | None) -> str | None:
+    """The label in a column of spans, where "PER-B", "B" and a bare "PER" are labels too."""
+    if not cell or parsed(cell):
+        return cell or None
+    if not (found := _OTHER_SPELLING.fullmatch(cell)) or cell in ("NA", "None", "null", "nan"):
+        return None
+    return f"{found[1] or found[3] or 'I'}-{found[2] or found[4] or UNNAMED}"
 
 
 def ranges_in(labels: Iterable[str | None]) -> list[Range]:
@@ -50,12 +62,13 @@ def labels_for(ranges: Iterable[Range], count: int) -> list[str | None]:
 
 
 def as_bio(labels: Sequence[str | None]) -> list[str | None]:
-    return labels_for(ranges_in(labels), len(labels))
+    return labels_for(ranges_in(map(respelt, labels)), len(labels))
 
 
 def column_for(labels: Iterable[str]) -> str:
     """The one that such labels belong in."""
-    kinds = [own[1].upper() for label in labels if (own := parsed(label)) and own[1]]
+    kinds = [own[1].upper() for own in map(parsed, filter(None, map(respelt, labels))) if own]
+    kinds = [*filter(None, kinds)]
     return "chunk" if 2 * sum(map(_PHRASES.__contains__, kinds)) > len(kinds) else "entity"
 
 

@@ -10,7 +10,7 @@ from weakref import ref
 import numpy as np
 
 from wordclass.core.batch import Batch, Predicting, Source
-from wordclass.core.columns import COLUMNS, SPAN_COLUMNS, Tags
+from wordclass.core.columns import ALL_COLUMNS, COLUMNS, SPAN_COLUMNS, Tags
 from wordclass.core.spans import Spacing
 from wordclass.core.strings import Buffer
 from wordclass.core.views import Sentence, Token, Whence, column_of
@@ -164,7 +164,10 @@ def hand_down(old: Sentence, new: Sentence, replaced: Sequence[str]) -> None:
     for name in COLUMNS:
         if name not in replaced and (tags := column_of(old, name)):
             set_column(new, name, tags[:])
-    _keep_spans(old, new, replaced)
+    # Spans that an edit of the words has left behind mean nothing now.
+    lists = {name: getattr(old, ALL_COLUMNS[name]) for name in SPAN_COLUMNS if old._states(name)}
+    stale = [name for name, own in lists.items() if own and len(own) != len(old)]
+    _keep_spans(old, new, [*replaced, *stale])
 
 
 def spacing_of(sentence: Sentence) -> Spacing | None:

@@ -50,7 +50,7 @@ NOT_TEXT = (
 # An output with one of these would be taken for something that we write only if asked, or never.
 _PROMISING = (*_NOT_PROSE, ".yaml", ".yml", ".toml", ".doc", ".db", ".tab")
 _CWB = re.compile(r"\s*(?>(<.*\n\s*)*?<(text|doc)\b.*\n\s*)(<.*\n\s*)*?<s[\s>]")
-_ENDS_IN_A_SPAN = re.compile(r"(?m)^(\S+[ \t]+){1,5}([Oo]|[BIbi]-\w\S*)[ \t]*\r?$")
+_ENDS_IN_A_SPAN = re.compile(r"(\S+[ \t]+){1,5}([Oo]|[BIESLUbieslu]-\w\S*)\s*$")
 _ONLY_VERTICAL = re.compile(r"(?m)^(# [^\t\n]*$|[^<\t\n]*&(?!#?\w*(;|\Z)))")  # a comment, a bare &
 
 
@@ -79,7 +79,9 @@ def format_in(path: PathLike) -> str | None:
         if access.as_path(path).is_file():  # a pipe can be read only once
             head = next(Input(path).blocks()).decode("utf-8-sig", "replace")
     if extension == ".conll":  # which is a dependency treebank as often
-        return "vertical" if _ENDS_IN_A_SPAN.search(head) else None
+        lines = [own for own in head.splitlines() if own.strip() and not own.startswith("#")]
+        labelled = sum(bool(_ENDS_IN_A_SPAN.match(own)) for own in lines)
+        return "vertical" if 2 * labelled > len(lines) else None
     return "cwb" if _CWB.match(head) and not _ONLY_VERTICAL.search(head) else "vertical"
 
 

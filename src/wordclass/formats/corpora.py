@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordclass.core.batch import Batch, Provenance, bounds_of
-from wordclass.core.bio import OUTSIDE, as_bio, parsed
+from wordclass.core.bio import OUTSIDE, as_bio, respelt
 from wordclass.core.columns import SPAN_COLUMNS, Coded, Tags
 from wordclass.core.stretches import any_in
 from wordclass.core.threads import batches
@@ -83,7 +83,7 @@ class Corpus(Provenance):
 
     def _spans(self, name: str, cells: Coded) -> Coded | None:
         """In BIO, whatever the file's scheme. A sentence without any label has none."""
-        table = [cell if parsed(cell) else None for cell in cells.table]
+        table = [*map(respelt, cells.table)]
         if not any(table):
             return None
         if {OUTSIDE, OUTSIDE.lower()}.isdisjoint(table):

@@ -20,7 +20,7 @@ from wordclass.formats.cells import CellError, encoded, spelling, spelt_tags, ta
 from wordclass.formats.corpora import Corpus
 from wordclass.formats.items import Record, Text, as_text
 from wordclass.formats.layout import of_csv
-from wordclass.formats.notes import notes_of
+from wordclass.formats.notes import OURS, notes_of
 from wordclass.formats.options import Reading, Writing
 from wordclass.formats.roles import confidence_name, find
 from wordclass.formats.rows import grouped
@@ -282,18 +282,19 @@ class CsvWriter(Writer):
                 columns[name] = new
         if not self.count:
             self._kept = kept
-            self._header = kept + self._added(columns, roles)
+            added = self._added(columns, roles)
+            self._header = kept + [OURS * (name in kept) + name for name in added]
         elif kept != self._kept:
             raise self._other_columns(kept)
         for name in (own for own in COLUMNS if own not in roles and own not in self._header):
             if any(columns.get(name, ())) and columns[name] != columns["tag"]:
                 raise CellError("below rows without it the column", name, "Name it in --columns")
-        added = [columns[name] for name in self._header[len(kept) :]]
+        ours = [n if n in columns else n.removeprefix(OURS) for n in self._header[len(kept) :]]
         for index, row in enumerate(rows):
             for role in roles.keys() & columns.keys() - {"document", "sentence"}:
                 if columns[role][index] or role not in (self._confidence, "lemma"):
                     row[roles[role]] = self._guarded(columns[role][index])
-            row += [self._guarded(column[index]) for column in added]
+            row += [self._guarded(column[index]) for column in map(columns.__getitem__, ours)]
         return self._lines(rows)
 
     def _added(self, columns: dict[str, list[str]], roles: dict[str, int]) -> list[str]:

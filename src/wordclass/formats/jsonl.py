@@ -7,26 +7,28 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from wordclass.core.bio import as_bio
+from wordclass.core.bio import OUTSIDE, as_bio
 from wordclass.core.columns import COLUMNS, SPAN_COLUMNS, Tags
 from wordclass.core.stretches import any_in
 from wordclass.core.tagsets import DERIVED
 from wordclass.core.views import Sentence
 from wordclass.formats import span_lists
-from wordclass.formats.cells import spelling, spelt_tags, tag_cell
+from wordclass.formats.cells import one_line, spelling, spelt_tags, tag_cell
 from wordclass.formats.corpora import Corpus, Parsed, collected
 from wordclass.formats.items import Record, Text, as_text
 from wordclass.formats.notes import OURS, Notes, notes_of
-from wordclass.formats.offsets import OffsetReader, listed_in
+from wordclass.formats.offsets import OffsetReader, listed_in, text_in
 from wordclass.formats.options import Reading
 from wordclass.formats.roles import confidence_name, find, named_roles, with_tags_told_apart
 from wordclass.formats.sheets import Sheet, headings, strings
 from wordclass.formats.streams import LONGEST_SENTENCE, Input
+from wordclass.formats.surface import implied_text
 from wordclass.formats.table import COLUMN_ROLES
 from wordclass.formats.templates import Cells, Numbers, Template, when
 from wordclass.formats.values import from_json, to_json
 from wordclass.formats.writer import Writer
 
+_SAMPLE = 200  # cells
 _EXAMPLE = '{"words": ["Hello"], "xpos": ["UH"]}'
 
 
@@ -63,11 +65,28 @@ def read(source: Input, options: Reading) -> Iterator[Corpus]:
     return collected(source, _parsed(source, options))
 
 
+def _sampled(source: Input, samples: dict[str, list[Any]]) -> Iterator[tuple[int, dict[str, Any]]]:
+    """The objects, with each list's first cells in `samples`. A lone "O" may be a tag or a span."""
+    held = []
+    for number, _, fields in _objects(source):
+        for name, own in fields.items():
+            if isinstance(own, list) and len(samples.setdefault(name, [])) < _SAMPLE:
+                samples[name] += own[:_SAMPLE]
+        held.append((number, fields))
+        short = (own for own in samples.values() if 0 < len(own) < _SAMPLE)
+        if len(held) == _SAMPLE or not any(own.count(OUTSIDE) == len(own) for own in short):
+            yield from held
+            held.clear()
+    yield from held
+
+
 def _parsed(source: Input, options: Reading) -> Iterator[Parsed]:
     document, by_offsets = None, None
-    for number, _, fields in _objects(source):
+    samples: dict[str, list[Any]] = {}
+    for number, fields in _sampled(source, samples):
         lists = [name for name, value in fields.items() if isinstance(value, list)]
-        if "words" not in fields and (spans := listed_in(fields)) is not None:
+        spans = None if "words" in fields else listed_in(fields)
+        if spans is not None or (by_offsets and text_in(fields) is not None):
             split = named_roles([own for own in lists if _is_list_of(fields[own], str)], options)
             if options.splitter and not split:
                 by_offsets = by_offsets or OffsetReader(source, options.splitter())
@@ -79,7 +98,7 @@ def _parsed(source: Input, options: Reading) -> Iterator[Parsed]:
                 f"no list of words, as in {_EXAMPLE}, among the fields {', '.join(fields)[:200]}. "
                 "Name the lists with --word-column and --tag-column, or a raw text with --field",
             )
-        roles = with_tags_told_apart(roles, lists, options, [fields[n] for n in lists].__getitem__)
+        roles = with_tags_told_apart(roles, lists, options, [samples[n] for n in lists].__getitem__)
         names = {role: lists[place] for role, place in roles.items()}
         words = fields[names["word"]]
         if not _is_list_of(words, str):
@@ -99,9 +118,7 @@ def _parsed(source: Input, options: Reading) -> Iterator[Parsed]:
                 del names[role]  # class numbers, as Hugging Face's datasets have
                 continue
             if not _is_list_of(tags, str, type(None)) or len(tags) != len(words):
-                if (
-                    role == "lemma" or role in SPAN_COLUMNS
-                ):  # some other list of the user's, which passes through
+                if role == "lemma" or role in SPAN_COLUMNS:  # a user's list, which passes through
                     del names[role]
                     continue
                 problem = f"{names[role]!r} must hold a string or null for each of the words"
@@ -201,6 +218,10 @@ class JsonlWriter(Writer):
             if notes.comments:
                 comments[number] = f'"comments": [{", ".join(map(_string, notes.comments))}], '
         text = when(sheet.spacings.is_known, b'"text": "', sheet.text(_inside), b'", ')
+        if sheet.span_labels:  # whose offsets count in it
+            lacking = (at for at, known in enumerate(sheet.spacings.is_known) if not known)
+            implied = {at: implied_text(sheet.stretch.sentence(at), one_line)[0] for at in lacking}
+            text += headings(sheet, {at: f'"text": {_string(s)}, ' for at, s in implied.items()})
         heads: Template = [strings(documents, counts), *headings(sheet, comments)]
         return [*heads, *text, *self._lists(sheet), b"}\n"]
 

@@ -43,6 +43,7 @@ from wordclass.formats.table import (
     may_be_comment,
 )
 
+_LABELS = ("label", "labels")
 _PREVIEW_LINES = 200
 _JOINED_CELLS = re.compile(r"(?=\S+?[,;]\S)(?!\d[\d,.]*$)\S+")
 _LIKE_A_NAME = re.compile(r"[A-Z]?[a-z]{3,}")
@@ -62,7 +63,7 @@ def header_roles(cells: list[str], options: Reading) -> dict[str, int] | None:
     """A single name is not enough, since "word" can be a word."""
     roles = named_roles(cells, options)
     named = isinstance(options.word_column, str)
-    is_labelled = "word" in (roles or ()) and cells[-1].lower() in ("label", "labels")
+    is_labelled = "word" in (roles or ()) and cells[-1].lower() in _LABELS
     return roles if roles and (named or is_labelled or roles.keys() & set(COLUMN_ROLES)) else None
 
 
@@ -142,6 +143,9 @@ def _tell_tags_apart(layout: Layout, rows: Iterable[list[str]], options: Reading
     layout.roles = with_tags_told_apart(
         layout.roles, layout.header, options, lambda at: [r[at] for r in sample() if r[at:]]
     )
+    is_labelled = layout.format == "vertical" and layout.header[-1].lower() in _LABELS
+    if is_labelled and not layout.roles.keys() & set(COLUMN_ROLES):
+        layout.roles.setdefault("tag", len(layout.header) - 1)
 
 
 def _settle_columns(source: Input, data: list[Line], layout: Layout, options: Reading) -> None:
@@ -309,6 +313,8 @@ def of_csv(
         ahead, lines = tee(lines)
         rows = (_split(line, delimiter) for _, line in islice(ahead, _PREVIEW_LINES))
         _tell_tags_apart(layout, rows, options)
+        if field is None and layout.may_be_texts and not layout.roles.keys() & set(COLUMN_ROLES):
+            raise source.error(number, f"the header {excerpt(line)} does not name {_NO_WORDS}")
         return layout, lines
     numbered = {type(column) for column in chosen_columns(options).values()} == {int}
     if preview and (field is not None or not numbered):

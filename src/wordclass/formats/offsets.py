@@ -17,26 +17,35 @@ from wordclass.formats.streams import Input
 from wordclass.splitting import Tokenizer
 
 _LISTS = ("spans", "entities", "label", "labels")
+_ANSWERS = ("accept", "reject", "ignore")
 _EXAMPLE = '[0, 3, "PER"] or {"start": 0, "end": 3, "label": "PER"}'
+
+
+def text_in(fields: dict[str, Any]) -> str | None:
+    """Older versions of doccano call it "data"."""
+    lowered = {name.lower(): value for name, value in fields.items()}
+    return next(
+        (own for name in ("text", "data") if isinstance(own := lowered.get(name), str)), None
+    )
 
 
 def listed_in(fields: dict[str, Any]) -> list[Any] | None:
     """A record's spans as it has them, if it is such a record."""
     fields = {name.lower(): value for name, value in fields.items()}
-    if not isinstance(fields.get("text"), str):
+    if text_in(fields) is None:
         return None
     lists = [own for name in _LISTS if isinstance(own := fields.get(name), list)]
     lists = [own for own in lists if all(isinstance(item, list | dict) for item in own)]
     if lists:
         return max(lists, key=len)
-    return [] if "answer" in fields else None  # Prodigy leaves out an empty list
+    return [] if fields.get("answer") in _ANSWERS else None  # Prodigy leaves out an empty list
 
 
 class OffsetReader:
     def __init__(self, source: Input, tokenizer: Tokenizer) -> None:
         self._source, self._tokenizer = source, tokenizer
         self._column: str | None = None
-        self._overlapping = self._cutting = self._first_line = 0
+        self._overlapping = self._cutting = self._first_line = self._rejected = 0
 
     def _span(self, number: int, item: Any, text: str) -> Range:
         if isinstance(item, dict):
@@ -44,7 +53,9 @@ class OffsetReader:
             item = [start, end, item.get("label")]
         start, end, label = item if len(item) == 3 else (None,) * 3
         if not (type(start) is type(end) is int and isinstance(label, str) and label.strip()):
-            raise self._source.error(number, f"a span must be like {_EXAMPLE}")
+            raise self._source.error(
+                number, f"a span must be like {_EXAMPLE}. To tag the texts of records, give --field"
+            )
         if not 0 <= start < end <= len(text):
             problem = f"the span from {start} to {end} does not lie in the {len(text)} characters"
             raise self._source.error(number, f"{problem} of the text. Mend its offsets")
@@ -67,12 +78,16 @@ class OffsetReader:
             self._first_line = number
         return found
 
-    def sentences(self, number: int, fields: dict[str, Any], listed: list[Any]) -> Iterator[Parsed]:
+    def sentences(
+        self, number: int, fields: dict[str, Any], listed: list[Any] | None
+    ) -> Iterator[Parsed]:
+        """With no spans `listed`, nobody has looked for them."""
         lowered = {name.lower(): value for name, value in fields.items()}
-        if lowered.get("answer", "accept") != "accept":  # the annotator did not vouch for it
+        if lowered.get("answer") in _ANSWERS[1:]:
+            self._rejected += 1
             return
-        text = lowered["text"]
-        given = {self._span(number, item, text) for item in listed}
+        text = text_in(fields) or ""
+        given = {self._span(number, item, text) for item in listed or ()}
         batch = self._tokenizer.split(text)
         spans = batch.spans
         assert spans
@@ -88,7 +103,7 @@ class OffsetReader:
             first, last = batch.bounds[at], batch.bounds[beyond]
             cells: dict[str, Any] = {self._column or "entity": labels[first:last]}
             notes = Notes(document=document, spacing=_joined(spacings[at:beyond]))
-            yield Parsed(words[first:last], cells, notes)
+            yield Parsed(words[first:last], {} if listed is None else cells, notes)
             document = None
 
     def give_notice(self) -> None:
@@ -97,9 +112,11 @@ class OffsetReader:
             "cut a token, and now cover all of it": self._cutting,
         }
         told = "; ".join(f"{count:,} {what}" for what, count in counts.items() if count)
-        if told:
-            first = f"The first is on line {self._first_line}"
-            warnings.warn(f"{self._source.name}: of its spans, {told}. {first}", stacklevel=2)
+        parts = [f"of its spans, {told}. The first is on line {self._first_line}"] * bool(told)
+        if self._rejected:
+            parts.append(f"records passed over, as nobody accepted them: {self._rejected:,}")
+        if parts:
+            warnings.warn(f"{self._source.name}: {'. Also, '.join(parts)}", stacklevel=2)
 
 
 def _joined(spacings: list[Spacing]) -> Spacing:

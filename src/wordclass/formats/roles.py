@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
-from wordclass.core.bio import OUTSIDE, column_for, parsed
+from wordclass.core.bio import OUTSIDE, column_for, parsed, respelt
 from wordclass.core.columns import ALL_COLUMNS, COLUMNS, SPAN_COLUMNS
 from wordclass.core.tagsets import DERIVED, UPOS
 from wordclass.formats.known_tags import KNOWN_TAGS, are_known, are_universal
@@ -110,6 +111,8 @@ def are_spans(cells: Sequence[object]) -> bool:
     """Whether they are labels such as B-PER and O, but for a slip or two."""
     given = [str(cell) for cell in cells if cell not in (None, "", "_", "-")]
     labels = list(filter(parsed, given))
+    if 2 * labels.count(OUTSIDE) > len(given) > 2:  # no tag set has so many of one tag
+        labels = list(filter(respelt, given))
     is_telling = OUTSIDE in labels or any(own[0] in "BIbi" and own[1:2] == "-" for own in labels)
     return is_telling and len(given) - len(labels) <= len(given) // 20
 
@@ -127,20 +130,20 @@ def with_spans_found(
     roles: Roles, width: int, options: Reading, sample: Callable[[int], Sequence[object]]
 ) -> Roles:
     """Under a header. Whatever their name, such labels are spans; and only such labels are."""
-    spans = {role: at for role, at in roles.items() if role in SPAN_COLUMNS}
     spans = {
-        r: at
-        for r, at in spans.items()
-        if are_spans(sample(at)) or not {*map(str, sample(at))} - {"", "_", "None"}
+        role: at
+        for role, at in roles.items()
+        if role in SPAN_COLUMNS
+        and (are_spans(sample(at)) or not {*map(str, sample(at))} - {"", "_", "None"})
     }
     kept = {role: at for role, at in roles.items() if role not in SPAN_COLUMNS}
-    doubtful = [role for role in ("tag", "xpos") if role in kept and options.tag_column is None]
+    doubtful = () if options.tag_column and options.input_tags else ("tag", "xpos")
+    kept = {r: at for r, at in kept.items() if r not in doubtful or not are_spans(sample(at))}
     free = set(range(min(width, _MOST_GUESSED_COLUMNS))) - {*kept.values(), *spans.values()}
-    found = span_roles({at: sample(at) for at in sorted({*free, *map(kept.get, doubtful)})})  # type: ignore[type-var,arg-type,misc]
-    others = {
-        role: at for role, at in kept.items() if role not in doubtful or not are_spans(sample(at))
-    }
-    return others | found | spans
+    found = span_roles({at: sample(at) for at in sorted(free)})
+    if options.tag_column and "tag" in roles.keys() - kept:
+        spans |= span_roles({roles["tag"]: sample(roles["tag"])})
+    return kept | found | spans
 
 
 def _are_numbers(cells: list[str]) -> bool:
@@ -169,6 +172,11 @@ def guessed_roles(rows: list[list[str]], width: int, options: Reading) -> Roles:
     places = range(min(max(map(len, rows)), _MOST_GUESSED_COLUMNS))
     columns = {at: [row[at] if row[at:] else "" for row in rows] for at in places}
     chosen = _numbered(options)
+    if not options.input_tags and are_spans(cells := columns.get(chosen.get("tag", -1), [])):
+        words = replace(options, tag_column=None, word_column=unnamed_roles(1, options)["word"] + 1)
+        return guessed_roles(rows, width, words) | span_roles({chosen["tag"]: cells})
+    if not chosen and len(columns) == 2 and are_spans(columns[0]) and not are_spans(columns[1]):
+        return {"word": 1} | span_roles({0: columns[0]})
     free = {
         at: own
         for at, own in columns.items()

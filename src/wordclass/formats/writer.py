@@ -15,7 +15,7 @@ from typing import cast
 
 from wordclass.core import tagsets
 from wordclass.core.batch import Batch
-from wordclass.core.bio import as_bio, parsed
+from wordclass.core.bio import as_bio, respelt
 from wordclass.core.columns import ALL_COLUMNS, COLUMNS, SPAN_COLUMNS, Tags
 from wordclass.core.storage import confidences_of, predictor_of, spacing_of, stated
 from wordclass.core.stretches import Run, Stretch, runs
@@ -271,7 +271,7 @@ class Writer:
     def span_cells(self, sentence: Sentence, name: str, old: list[str]) -> list[str]:
         """For a file's own column. Labels that mean the same stay as they are spelt."""
         labels = self.column(sentence, name)
-        if not labels or (any(map(parsed, old)) and as_bio(old) == labels):
+        if not labels or (any(map(respelt, old)) and as_bio(old) == labels):
             return [cell or "_" for cell in old]
         return spelt_tags(labels, len(old))
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Self
 
-from wordclass.core.bio import as_bio, labels_for, parsed
+from wordclass.core.bio import as_bio, labels_for, respelt
 from wordclass.core.columns import COLUMNS, REGISTRY, Tags
 from wordclass.formats.cells import CellError, tag_cell
 from wordclass.formats.conllu.trees import noun_phrases
@@ -25,7 +25,7 @@ def _is_key(item: str, name: str) -> bool:
 def label_in(misc: str, name: str) -> str:
     """Its label in a column of spans, or ""."""
     labels = (item.partition("=")[2].strip() for item in misc.split("|") if _is_key(item, name))
-    return next(filter(parsed, labels), "")
+    return next(filter(respelt, labels), "")
 
 
 def with_label(misc: str, name: str, label: str | None) -> str:
