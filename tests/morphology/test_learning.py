@@ -10,8 +10,8 @@ from wordclass import Sentence
 from wordclass.annotating.lemmatiser import Edit
 from wordclass.errors import InputError
 from wordclass.tagger import model_of
-from wordclass.training.morphology.dictionary import read_dictionary
 from wordclass.training.morphology.edits import edit_between
+from wordclass.training.morphology.listings import read_listings
 
 EVERY = ("upos", "xpos", "feats", "lemma")
 
@@ -128,12 +128,12 @@ def test_a_dictionary_adds_and_overrules_however_it_was_saved(text, tmp_path):
 def test_a_dictionary_is_never_read_reversed(tmp_path, text, cause):
     (path := tmp_path / "words").write_text(text)
     with pytest.raises(InputError, match=cause):
-        read_dictionary(path, [("VERB", "VB", None), ("PART", "POS", None)], None)
+        read_listings(path, [("VERB", "VB", None), ("PART", "POS", None)], None)
 
 
 def test_a_dictionarys_decomposed_accents_are_composed(tmp_path):
     (path := tmp_path / "words").write_text("cafe\u0301s\tNOUN\tcafe\u0301\n", "utf-8")
-    assert read_dictionary(path, [("NOUN", None, None)], None) == [("cafés", "NOUN", "café")]
+    assert read_listings(path, [("NOUN", None, None)], None) == [("cafés", "NOUN", "café", ())]
 
 
 def test_a_corpus_with_decomposed_accents_gives_the_same_model():
@@ -184,8 +184,6 @@ def test_a_bad_dictionary_line_is_named(line, message, tmp_path):
         added(dictionary=path)
 
 
-def test_lemmas_need_tags_and_a_dictionary_needs_lemmas(tmp_path):
+def test_lemmas_need_tags():
     with pytest.raises(wordclass.Error, match="lemmas are predicted from tags"):
         wordclass.train(TRAIN, columns="lemma")
-    with pytest.raises(wordclass.Error, match="add lemma to the columns"):
-        wordclass.train(TRAIN, columns="upos", dictionary=tmp_path / "words")

@@ -26,7 +26,7 @@ SMALL = {"epochs": 2, "hidden": 16, "tokenizer": "generic", "progress": False}
 
 
 def readable(tagger):
-    model = model_of(tagger)
+    model = model_of(tagger).with_part("dictionary", None)  # which it is given to carry
     content = model.to_bytes() + zlib.decompress(model.arrays["lemmas/sources"])
     return content.replace(b"\0", b"").lower()  # which also reads UTF-32
 

@@ -34,6 +34,9 @@ class Analyser:
             return self._lemmas().lemmatise(words, feats and feats.numbers)
         return Coded(self._features().table, self._features().analyse(words))
 
+    def lemma_source(self, word: str, label: int, lemma: str) -> str:
+        return self._lemmas().source(word, label, lemma)
+
 
 def _part(model: Model, column: str) -> Part:
     part = model.part(PART_OF_COLUMN[column])
@@ -44,7 +47,7 @@ def _part(model: Model, column: str) -> Part:
 def _features(model: Model, engine: str) -> Features:
     from wordclass.annotating.features import Features
 
-    return Features(_part(model, "feats"), model.labels, engine)
+    return Features(_part(model, "feats"), model.labels, engine, model.dictionary)
 
 
 def _finder(model: Model, engine: str, column: str) -> SpanFinder:
@@ -56,7 +59,7 @@ def _finder(model: Model, engine: str, column: str) -> SpanFinder:
 def _lemmas(model: Model, listed: Listed, features: Callable[[], Features] | None) -> Lemmas:
     from wordclass.annotating.lemmas import Lemmas
 
-    return Lemmas(_part(model, "lemma"), model.labels, listed, features)
+    return Lemmas(_part(model, "lemma"), model.labels, listed, features, model.dictionary)
 
 
 def _checked(listed: Listed, model: Model) -> Listed:

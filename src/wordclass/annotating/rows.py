@@ -53,7 +53,7 @@ def sorted_keys(part: Part, name: str) -> Keys:
 
 class PairRows(RowCache):
     def __init__(self, owner: Rows, strings: Strings) -> None:
-        self._owner = owner
+        self._owner, self.grouping = owner, owner.grouping()
         super().__init__(strings, int(BYTES * PAIRS_SHARE) // (2 * owner.size))
 
     def allocate(self, count: int) -> None:
@@ -64,13 +64,14 @@ class PairRows(RowCache):
         owner, own = self._owner, slice(first, first + len(words))
         numbers = np.frombuffer(labels, np.uint16)
         seen, names = pair_keys(words, owner.label_keys.take(numbers, 0))
+        if self.grouping:
+            self.groups[own], more = self.grouping.of(words, numbers, names)
+            seen = seen if more is None else np.concatenate([more, seen], 1)
         owner.projection.fill(seen, self.rows[own])
-        if owner.groups_of:
-            self.groups[own] = owner.groups_of(names, numbers)
 
 
 class Rows:
-    """`groups_of` gives a number to keep with each pair, from its name and its label."""
+    """`grouping` makes, for each cache, what gives its pairs a number to keep, and more keys."""
 
     def __init__(
         self,
@@ -79,11 +80,11 @@ class Rows:
         units: int,
         engine: str,
         model: Model | None = None,  # whose word vectors the part may read
-        groups_of: Callable[[Keys, NDArray[np.uint16]], NDArray[Any]] | None = None,
+        grouping: Callable[[], Any] = lambda: None,
     ) -> None:
         if units > recurrence.MOST_UNITS:
             raise damaged("its network over the sentence is too wide")
-        self.label_keys, self.groups_of = label_keys, groups_of
+        self.label_keys, self.grouping = label_keys, grouping
         self.size = recurrence.BLOCKS * units
         keys = sorted_keys(part, "table.keys")
         values = within(part, "table.values", np.int8, 127, len(keys), None)

@@ -7,10 +7,10 @@ no letter case, so the word in front of them shows the case that the lemma is to
 import hashlib
 import re
 
-from wordclass.annotating.lemmatiser import Edit, case_of
+from wordclass.annotating.lemmatiser import SEALED, Edit
+from wordclass.models.dictionary import case_of
 
-FIRST = 0x100000  # of Unicode's last plane, whose characters hold 16 bits each
-_SEALED = re.compile("[\U00100000-\U0010ffff]+")
+_SEALED = re.compile("[\U00100000-\U0010ffff]+")  # Unicode's last plane: 16 bits in each character
 
 
 def _masked(content: bytes, folded: str) -> bytes:
@@ -20,7 +20,7 @@ def _masked(content: bytes, folded: str) -> bytes:
 
 def sealed(folded: str, lemma: str) -> Edit:
     units = _masked(lemma.encode("utf-16-be", "surrogatepass"), folded)
-    codes = (FIRST + int.from_bytes(units[at : at + 2]) for at in range(0, len(units), 2))
+    codes = (SEALED + int.from_bytes(units[at : at + 2]) for at in range(0, len(units), 2))
     return Edit(new_suffix="".join(map(chr, codes)))
 
 
@@ -34,6 +34,6 @@ def opened(lemmas: list[str], folded: list[str]) -> list[str]:
 def _opened(lemma: str, folded: str) -> str:
     if not (found := _SEALED.search(lemma)) or _SEALED.search(folded):
         return lemma
-    units = b"".join((ord(code) - FIRST).to_bytes(2) for code in found[0])
+    units = b"".join((ord(code) - SEALED).to_bytes(2) for code in found[0])
     whole = Edit(suffix=folded, new_suffix=_masked(units, folded).decode("utf-16-be", "replace"))
     return whole.lemma(folded, folded, case_of(lemma[: found.start()], folded))

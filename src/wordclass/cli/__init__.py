@@ -23,6 +23,7 @@ COMMANDS = {
     "compare": "train or load several models, and compare them on one corpus",
     "explain": "show why a word got its tag",
     "pretrain": "learn word vectors from untagged text",
+    "dictionary": "compile a list of word forms for a language, or list a compiled one",
     "distill": "teach a fast tagger with a transformer",
     "info": "describe a model, the engine that runs it, and the languages",
     "tags": "say what a tag means, with an example",

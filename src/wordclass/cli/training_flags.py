@@ -72,7 +72,7 @@ def add_training(parser: ArgumentParser, *, device: str) -> None:
     parser.add_argument(
         "--dictionary",
         metavar="FILE",
-        help="more lemmas: lines of a form, a tag and a lemma",
+        help="lines of a form, a tag, a lemma and any features; or a compiled dictionary",
     )
     flags.add_choice(
         parser,

@@ -49,6 +49,12 @@ class Spans(NamedTuple):
     opens_paragraph: NDArray[np.bool_]  # [sentences]
     respelt: NDArray[np.bool_] | None = None  # [words]
     goes_on: bool = False  # in part of a text, whether the next token touches our last
+    wraps_after: NDArray[np.bool_] | None = None  # [words]: the line break after it is no space
+
+    def touching(self, first: int, last: int) -> NDArray[np.bool_]:
+        """[last - first - 1]: whether each of those words but the last touches the next."""
+        touches = self.ends[first:last][:-1] >= self.starts[first:last][1:]
+        return touches if self.wraps_after is None else touches | self.wraps_after[first:last][:-1]
 
     def is_touched(self, sentence: int) -> bool:
         """Whether it starts just where the sentence before it ends."""
@@ -60,7 +66,7 @@ class Spans(NamedTuple):
     def spacing(self, sentence: int) -> Spacing:
         first, last = self.bounds[sentence : sentence + 2].tolist()
         starts, ends = self.starts[first:last], self.ends[first:last]
-        touches = [*(ends[:-1] >= starts[1:]).tolist(), self.is_touched(sentence + 1)]
+        touches = [*self.touching(first, last).tolist(), self.is_touched(sentence + 1)]
         continues, forms = self.continues_word[first:last].tolist(), {}
         respelt = [] if self.respelt is None else self.respelt[first:last].nonzero()[0].tolist()
         for place in respelt:
@@ -87,4 +93,5 @@ class Spans(NamedTuple):
             self.opens_paragraph[sentence:beyond],
             None if self.respelt is None else self.respelt[first:last],
             self.is_touched(beyond),
+            None if self.wraps_after is None else self.wraps_after[first:last],
         )

@@ -173,7 +173,9 @@ class Run(Stretch):
             return super().spacings()
         starts, ends = spans.starts[self.words], spans.ends[self.words]
         opens, continues = spans.opens_paragraph[self.first : self.last], spans.continues_word
-        touches = np.append(ends[:-1] >= starts[1:], spans.is_touched(self.last))
+        touches = np.append(
+            spans.touching(self.words.start, self.words.stop), spans.is_touched(self.last)
+        )
         touches[self.bounds[1:-1] - 1] &= ~opens[1:]
         firsts, lasts = multiwords(continues[self.words])
         ranges = zip(starts[firsts].tolist(), ends[lasts - 1].tolist(), strict=True)

@@ -27,6 +27,12 @@ _INVISIBLE = re.compile(
     r"[\xad\u034f\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]"
     r"|(?<![^\0-\u052f\u1e00-\u1fff])[\u200c\u200d]+"
 )
+_UNSTRESSED = dict(zip("\u0400\u040d\u0450\u045d", "\u0415\u0418\u0435\u0438", strict=True))
+_STRESS = re.compile(r"[\u0400\u040d\u0450\u045d]|(?<=[\u0400-\u04ff])[\u0300\u0301]")
+_NOT_PLAIN = re.compile(
+    r"[\xad\u0300\u0301\u034f\u0400\u040d\u0450\u045d\u061c\u200b-\u200f\u2019\u202a-\u202e"
+    r"\u2060-\u2069\ufe00-\ufe0f\ufeff]"
+)
 
 
 def as_seen(word: str) -> str:
@@ -38,8 +44,39 @@ def as_seen(word: str) -> str:
     return unicodedata.normalize("NFC", word)
 
 
+def without_stress(word: str) -> str:
+    """Without the accents by which Cyrillic text shows stress. `word` has them composed."""
+    return _STRESS.sub(lambda found: _UNSTRESSED.get(found[0], ""), word)
+
+
+def plain(word: str) -> str:
+    """As lemmas are looked up: as it is seen, unstressed, and with the typewriter's apostrophe."""
+    return word if word.isascii() else without_stress(as_seen(word)).replace("’", "'")
+
+
+def all_plain(words: list[str]) -> list[str]:
+    """Most lists are so already, and one search finds that out."""
+    joined = "\n".join(words)
+    is_plain = joined.isascii() or not (
+        _NOT_PLAIN.search(joined) or not unicodedata.is_normalized("NFC", joined)
+    )
+    return words if is_plain else list(map(plain, words))
+
+
+def shared_start(one: str, other: str) -> int:
+    """How many first characters they have in common."""
+    for count, (own, others) in enumerate(zip(one, other, strict=False)):
+        if own != others:
+            return count
+    return min(len(one), len(other))
+
+
 def code_points(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode(_UTF32, "surrogatepass"), np.uint32)
+
+
+def text_of(codes: NDArray[np.uint32]) -> str:
+    return codes.tobytes().decode(_UTF32, "surrogatepass")
 
 
 def as_array(numbers: Buffer) -> NDArray[np.integer]:

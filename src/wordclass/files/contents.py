@@ -10,7 +10,7 @@ from wordclass.files.access import decompressed
 MODEL, CHECKPOINT, VECTORS, PLOT = "a model", "a checkpoint", "word vectors", "a plot"
 CORPUS, TREEBANK, RESULTS, REPORT = "a corpus", "a treebank", "search results", "a report"
 TEXT, TABLE, MARKUP = "a text", "a table", "a page or an XML file"
-BINARY, SCRAP = "data of another kind", "a few words"
+DICTIONARY, BINARY, SCRAP = "a compiled dictionary", "data of another kind", "a few words"
 
 _SAMPLE_BYTES = 1 << 14
 _LONGEST_LINE = 1 << 26  # bytes; a record's tags follow its text
@@ -18,6 +18,7 @@ _LONGEST_LINE = 1 << 26  # bytes; a record's tags follow its text
 _SIGNS = (
     (MODEL, r'(?s)\A.{4}\0{4}\{.*"__metadata__": ?\{"wordclass"'),
     (CHECKPOINT, r'(?s)\A.{4}\0{4}\{.*"__metadata__": ?\{"wordclass-checkpoint"'),
+    (DICTIONARY, r'(?s)\A.{4}\0{4}\{.*"__metadata__": ?\{"wordclass-dictionary"'),
     (PLOT, r"(?s)\A(\x89PNG|%PDF|<\?xml[^>]*>\s*<!DOCTYPE svg).*Matplotlib v"),
     (CORPUS, r"(?s)\APAR1.*(_tagged|\x18\x08sentence.{,40}\x18\x04word)"),
     (BINARY, r"(?s)\A(\x89PNG|%PDF|PAR1\x15|.{4}\0{4}\{)"),

@@ -178,11 +178,11 @@ class Layout:
         return layer in [*self.encoder, "projection"][1:]
 
     def columns(self, table: str) -> slice:
-        """The features, among `scheme.NAMES`, that a table is looked up by."""
+        """The keys that a table is looked up by: of `scheme.NAMES`, and then of any dictionary."""
         one = {"case": scheme.CASE, "suffix": scheme.SUFFIX + 1}
         one |= {"word": scheme.WORD, "vectors": scheme.WORD}
         if self.architecture.sparse == "word":
             one["sparse"] = scheme.FORM
         if table in one:
             return slice(one[table], one[table] + 1)
-        return slice(scheme.WORD if table == "sparse" else scheme.CASE, len(scheme.NAMES))
+        return slice(scheme.WORD if table == "sparse" else scheme.CASE, None)

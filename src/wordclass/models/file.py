@@ -19,10 +19,12 @@ from wordclass.errors import FileAccessError, InputError, ModelError
 from wordclass.files.access import PathLike, reading
 from wordclass.models import scheme
 from wordclass.models.architecture import Architecture, Layout
-from wordclass.models.parts import Part
+from wordclass.models.parts import Part, arrays_in
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+    from wordclass.models.dictionary import Dictionary
 
 FORMAT_VERSION = 3  # each has only added to the one before, so an older file needs no converting
 MOST_BYTES = 2**31
@@ -31,6 +33,7 @@ LARGEST_WEIGHT = 63  # in a layer; with 7 bits, AVX2 needs a quarter fewer multi
 SEVERAL, UNLABELLED = -1, -2
 
 _KEY = "wordclass"
+_APART = "dictionary_is_apart"  # in a file beside it
 PART_OF_COLUMN = {name: column.part for name, column in REGISTRY.items() if column.part}
 _MOST_DESCRIPTION_BYTES = 2**24
 Arrays = dict[str, "NDArray[Any]"]
@@ -110,6 +113,19 @@ class Model:
     def checksum(self) -> str:
         return _checksum(self.description, self.arrays)
 
+    @cached_property
+    def dictionary(self) -> Dictionary | None:
+        if not (part := self.part("dictionary")):
+            return None
+        from wordclass.models.dictionary import Dictionary
+
+        return Dictionary(part)
+
+    def without_dictionary(self) -> Model:
+        """For a language's package, where the dictionary is a file of its own."""
+        rest = self.with_part("dictionary", None)
+        return Model(rest.description | {_APART: True}, rest.arrays)
+
     def _check_arrays(self) -> None:
         layout, labels = self.layout, len(self.labels)
         seen = len(self.arrays["seen.keys"])
@@ -159,7 +175,9 @@ class Model:
     def with_parts(self, parts: Mapping[str, Part | None]) -> Model:
         """The same network for tags, with these parts and no others."""
         kept = {name: part for name, part in parts.items() if part}
-        description = {key: value for key, value in self.description.items() if key != "parts"}
+        description = {
+            key: value for key, value in self.description.items() if key not in ("parts", _APART)
+        }
         description["format"] = FORMAT_VERSION
         arrays = {name: array for name, array in self.arrays.items() if "/" not in name}
         for name, part in kept.items():
@@ -211,23 +229,6 @@ def _read_description(path: Path, metadata: dict[str, str] | None) -> dict[str, 
     return description
 
 
-def _arrays_in(path: Path) -> Arrays:
-    """Those of a file that safetensors has checked, as views of one read.
-
-    Its own loader maps the file and copies each array: twice the memory, and thrice the time.
-    """
-    content = np.fromfile(path, np.uint8)
-    start = 8 + int.from_bytes(content[:8].tobytes(), "little")
-    header = json.loads(content[8:start].tobytes())
-    del header["__metadata__"]
-    arrays = {}
-    for name, about in header.items():
-        kind = np.dtype(f"<{about['dtype'][0].lower()}{int(about['dtype'][1:]) // 8}")
-        own = content[start:][slice(*about["data_offsets"])].view(kind).reshape(about["shape"])
-        arrays[name] = np.require(own, requirements="A")
-    return arrays
-
-
 def read_model(location: PathLike, *, is_ours: bool = False) -> Model:
     """A model that is installed as our code is, is trusted like it, and spared the checksum."""
     with reading(location) as path:
@@ -239,7 +240,7 @@ def read_model(location: PathLike, *, is_ours: bool = False) -> Model:
         try:
             with safe_open(path, "np") as file:
                 description = _read_description(path, file.metadata())
-            arrays = _arrays_in(path)
+            arrays = arrays_in(np.fromfile(path, np.uint8))
             stated = description.pop("checksum")
             model = Model(description, arrays, path.resolve())
         except ModelError:
@@ -261,4 +262,9 @@ def read_model(location: PathLike, *, is_ours: bool = False) -> Model:
             raise ModelError(f"{path} is damaged ({error}). Copy or train it again") from None
     if not is_ours and stated != model.checksum:
         raise ModelError(f"{path} was altered: its checksum is wrong. Copy or train it again")
+    if description.get(_APART):
+        from wordclass.models.dictionary import beside, mapped
+
+        model = model.with_part("dictionary", mapped(beside(path)))
+        model.path = path.resolve()
     return model

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import json
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
 
 from wordclass.errors import ModelError
 
@@ -12,6 +15,22 @@ if TYPE_CHECKING:
 
 def damaged(fault: str) -> ModelError:
     return ModelError(f"the model is damaged ({fault}). Copy or train it again")
+
+
+def arrays_in(content: NDArray[np.uint8]) -> dict[str, NDArray[Any]]:
+    """Those of a file that safetensors has checked, as views of its `content`.
+
+    Its own loader maps the file and copies each array: twice the memory, and thrice the time.
+    """
+    start = 8 + int.from_bytes(content[:8].tobytes(), "little")
+    header = json.loads(content[8:start].tobytes())
+    del header["__metadata__"]
+    arrays = {}
+    for name, about in header.items():
+        kind = np.dtype(f"<{about['dtype'][0].lower()}{int(about['dtype'][1:]) // 8}")
+        own = content[start:][slice(*about["data_offsets"])].view(kind).reshape(about["shape"])
+        arrays[name] = np.require(own, requirements="A")
+    return arrays
 
 
 class Part(NamedTuple):

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from wordclass import native
-from wordclass.core.strings import Buffer, as_seen
+from wordclass.core.strings import Buffer, as_seen, without_stress
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -54,6 +54,9 @@ class Extracted(NamedTuple):
     lengths: NDArray[np.int64]  # [words]
     alphabetic: NDArray[np.bool_]  # [words]: two letters or more, and nothing else
 
+    def with_keys(self, more: NDArray[np.uint64]) -> Extracted:
+        return self._replace(keys=np.hstack([self.keys, more]))
+
     def characters(self) -> NDArray[np.uint64]:
         """Keys [words, LONGEST + 2] of the characters, between marks for the start and the end."""
         keys = np.zeros((len(self.codes), LONGEST + 2), np.uint64)
@@ -69,6 +72,7 @@ def _ends(word: str, size: int) -> str:
 
 def _normalised(word: str) -> str:
     plain = as_seen(_ends(word, 8 * LONGEST)).translate(_PLAIN)
+    plain = without_stress(plain) if "\u0301" in plain else plain
     return _ends(unicodedata.normalize("NFKC", plain), LONGEST)
 
 

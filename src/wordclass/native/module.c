@@ -6,7 +6,7 @@
 #include "buffers.h"
 
 #define STAGES(X) X(strings) X(numbering) X(identifier) X(patterns) X(boundaries) X(ends) X(split) \
-    X(keys) X(engine) X(features) X(lemmas) X(tokens) X(cells) X(render) X(scan)
+    X(keys) X(dictionary) X(engine) X(features) X(lemmas) X(tokens) X(cells) X(render) X(scan)
 #define DECLARE(stage) int add_##stage(PyObject *module);
 #define ADD(stage) if (module && add_##stage(module) < 0) Py_CLEAR(module);
 STAGES(DECLARE)

@@ -60,6 +60,8 @@ class Explanation:
         neighbours: the nearest words in the embedding, with their cosines.
         sure: whether the label is fixed, for the word or by a correction. The rest is then what the
             network would say.
+        lemma: the word's lemma, if the model has lemmas.
+        lemma_source: where that came from, such as "the dictionary".
     """
 
     word: str
@@ -74,6 +76,8 @@ class Explanation:
     exact: bool
     neighbours: list[tuple[str, float]]
     sure: bool = False
+    lemma: str | None = None
+    lemma_source: str | None = None
 
     def __str__(self) -> str:
         from wordclass.display.style import visible
@@ -92,6 +96,8 @@ class Explanation:
         if self.features:
             lines += ["", "The largest features that act linearly (exact):"]
             lines += map(_row, self.features[:_SHOWN_FEATURES])
+        if self.lemma_source:
+            lines += ["", f"Its lemma is {self.lemma}, from {self.lemma_source}."]
         if self.neighbours:
             near = ", ".join(f"{word} {cosine:.2f}" for word, cosine in self.neighbours)
             lines += ["", f"Nearest words: {near}"]
@@ -126,6 +132,7 @@ def explain(predictor: ModelPredictor, token: Token) -> Explanation:
     def alternative(label: int) -> Alternative:
         return Alternative(*model.labels[label], float(probabilities[label]))
 
+    lemma = token.lemma if "lemma" in model.columns else None
     return Explanation(
         word=token.text,
         chosen=alternative(chosen),
@@ -139,6 +146,8 @@ def explain(predictor: ModelPredictor, token: Token) -> Explanation:
         exact=not model.layout.hidden,
         neighbours=_neighbours(model, token.text),
         sure=runner.is_sure(token.text) or index in predictor.corrected_labels(words),
+        lemma=lemma,
+        lemma_source=lemma and predictor.lemma_source(token.text, chosen, lemma),
     )
 
 
@@ -231,6 +240,9 @@ def _linear_features(model: Model, word: str) -> Iterator[tuple[str, NDArray[np.
         blocks = np.split(model.dequantised("projection"), edges, axis=1)
         projections = dict(zip(layout.embeddings, blocks, strict=False))
     keys, names = scheme.extract([word]).keys[0], scheme.describe(word)
+    if model.dictionary:
+        keys = np.append(keys, listed := model.dictionary.keys([word])[0])
+        names += [f"dictionary:{number}" for number in range(1, len(listed) + 1)]
     for table in (name for name in layout.tables if name == "sparse" or name in projections):
         columns = layout.columns(table)
         rows = scheme.rows_of(model.arrays[f"{table}.keys"], keys[columns])

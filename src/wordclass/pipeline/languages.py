@@ -9,6 +9,7 @@ from typing import Any
 from wordclass.core.columns import COLUMNS, tag_spellings
 from wordclass.errors import LexiconError
 from wordclass.models import READY, installed, locate
+from wordclass.models.dictionary import Dictionary
 from wordclass.models.file import Model, read_model
 from wordclass.models.parts import Part
 from wordclass.pipeline.identifier import identify, sample
@@ -39,19 +40,26 @@ def with_lexicon(model: Model, lexicon: Lexicon) -> Model:
 
 
 def _pipeline(
-    tokenizer: str, part: Part | None, lexicon: Lexicon, predictor: Predictor, language: str | None
+    tokenizer: str,
+    part: Part | None,
+    lexicon: Lexicon,
+    predictor: Predictor,
+    language: str | None,
+    dictionary: Dictionary | None = None,
 ) -> Pipeline:
     given = lexicon.keep, lexicon.abbreviations, part, lexicon.multiwords, predictor.vocabularies
-    return Pipeline(partial(Tokenizer, tokenizer, *given), predictor, language)
+    return Pipeline(partial(Tokenizer, tokenizer, *given, dictionary), predictor, language)
 
 
 def tokenizer_of(model: Model) -> Tokenizer:
-    return Tokenizer(model.tokenizer, part=model.part("splitter"))
+    return Tokenizer(model.tokenizer, part=model.part("splitter"), dictionary=model.dictionary)
 
 
 def pipeline_for(model: Model, language: str | None = None) -> Pipeline:
     lexicon, part = lexicon_in(model), model.part("splitter") or Part({}, {})
-    return _pipeline(model.tokenizer, part, lexicon, ModelPredictor(model, lexicon), language)
+    return _pipeline(
+        model.tokenizer, part, lexicon, ModelPredictor(model, lexicon), language, model.dictionary
+    )
 
 
 def _for_model(lexicon: Lexicon, model: Model) -> Lexicon:

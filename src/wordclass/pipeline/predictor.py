@@ -119,6 +119,9 @@ class ModelPredictor(Predictor):
         found = self._corrections.find(name, batch.words, batch.bounds, batch.labels)
         return corrected(column, found) if found else column
 
+    def lemma_source(self, word: str, label: int, lemma: str) -> str:
+        return self._analyser.lemma_source(word, label, lemma)
+
     def corrected_labels(self, words: list[str]) -> dict[int, int]:
         """Those of one sentence, by the word's place."""
         if not self._corrections:

@@ -24,6 +24,7 @@ class Closing:
     ABBREVIATION = 4
     LABEL = 5  # an abbreviation if a number follows, and otherwise a word: "No."
     ITEM = 6  # "2."
+    TITLE = 7  # an abbreviation that a name or a number must follow
 
 
 _CAPITALS = [Opening.CAPITAL, Opening.STARTER]

@@ -18,8 +18,10 @@ from wordclass.models.parts import Part
 from wordclass.splitting.ends.judge import EndsByRule, SentenceEnds
 from wordclass.splitting.learnt.stored import section
 from wordclass.splitting.splitter import Breaks, CompiledSplitter, Splitter
+from wordclass.splitting.wraps import split_unwrapped
 
 if TYPE_CHECKING:
+    from wordclass.models.dictionary import Dictionary
     from wordclass.splitting.rules import Rules
     from wordclass.splitting.splitter import Edges
 
@@ -27,7 +29,11 @@ LAYOUTS = {"text": Breaks(2, 2), "paragraphs": Breaks(1, 1), "lines": Breaks(1, 
 
 
 def rules_named(
-    name: str, keep: Iterable[str], abbreviations: Iterable[str], part: Part | None
+    name: str,
+    keep: Iterable[str],
+    abbreviations: Iterable[str],
+    part: Part | None,
+    dictionary: Dictionary | None = None,
 ) -> Rules:
     if name == "english":
         from wordclass.splitting.english import English
@@ -38,9 +44,11 @@ def rules_named(
 
         return Generic(keep, abbreviations)
     if name == LEARNT and part:
+        from wordclass.splitting.learnt.orthography import Orthography
         from wordclass.splitting.learnt.tokens import Learnt
 
-        return Learnt(keep, abbreviations, section(part, "tokens") or Part({}, {}))
+        told = Orthography(own, dictionary) if (own := section(part, "orthography")) else None
+        return Learnt(keep, abbreviations, section(part, "tokens") or Part({}, {}), told)
     raise InputError(f"there is no tokenizer {name!r}; choose from {', '.join(TOKENIZERS)}")
 
 
@@ -55,10 +63,11 @@ class Tokenizer:
         part: Part | None = None,
         multiwords: Mapping[str, Sequence[str]] | None = None,
         vocabularies: Vocabularies | None = None,
+        dictionary: Dictionary | None = None,
     ) -> None:
         """`part` is what the model has learnt. The strings are a lexicon's."""
         keep, abbreviations, multiwords = tuple(keep), tuple(abbreviations), multiwords or {}
-        rules = rules_named(name, (*keep, *multiwords), abbreviations, part)
+        rules = rules_named(name, (*keep, *multiwords), abbreviations, part, dictionary)
         ends = SentenceEnds(own) if (own := part and section(part, "sentences")) else EndsByRule()
         self._splitter = partial(CompiledSplitter if native.core else Splitter, rules, ends)
         self._vocabularies = vocabularies or Vocabularies()
@@ -68,7 +77,7 @@ class Tokenizer:
         if multiwords or (part and not part.description.keys().isdisjoint(("joins", "multiwords"))):
             from wordclass.splitting.word_finder import WordFinder
 
-            self._words = WordFinder(part, rules.kept, multiwords)
+            self._words = WordFinder(part, rules.kept, multiwords, dictionary)
 
     def split(self, text: str, layout: str = "text", resumes: bool = False) -> Batch:
         """A text that `resumes` another opens a paragraph only if its first line breaks do."""
@@ -79,6 +88,11 @@ class Tokenizer:
     ) -> tuple[Batch, Edges]:
         if layout not in LAYOUTS:
             raise InputError(f"there is no layout {layout!r}; choose from {', '.join(LAYOUTS)}")
+        if layout == "text" and not text.isascii():
+            return split_unwrapped(text, partial(self._split, layout, resumes, edges))
+        return self._split(layout, resumes, edges, text)
+
+    def _split(self, layout: str, resumes: bool, edges: bool, text: str) -> tuple[Batch, Edges]:
         vocabulary = self._vocabularies.borrow()
         batch, chunks = vocabulary[self._splitter].split(text, LAYOUTS[layout], resumes, edges)
         if self._words and batch.bounds[-1]:

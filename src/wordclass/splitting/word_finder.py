@@ -22,16 +22,19 @@ from wordclass.splitting.learnt.boundaries import Gaps
 from wordclass.splitting.learnt.letters import Units, folded
 from wordclass.splitting.learnt.linear import MARGIN
 from wordclass.splitting.learnt.multiwords import FACTS, Multiwords, WordClasses
+from wordclass.splitting.learnt.orthography import listed_clitics
 from wordclass.splitting.learnt.stored import section
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from wordclass.models.dictionary import Dictionary
     from wordclass.models.parts import Part
 
     Ids = NDArray[np.uint32]  # [tokens]
 
 _INNER_SPACE = re.compile(r"[ \xa0\u2009\u202f]|[ \t]*+(?:\r\n?|\n)[ \t]*+")
+_TWO_NUMBERS = re.compile(r"(?!\d{1,3}\s+\d{3}(?!\d))\d\S*\s+\d\S*")
 NO_VOCABULARY = WordClasses(np.zeros(0, np.uint32), np.zeros(0, np.uint8))
 
 
@@ -105,12 +108,20 @@ class WordFinder:
     """Safe to share between threads."""
 
     def __init__(
-        self, part: Part | None, kept: Collection[str], given: Mapping[str, Sequence[str]]
+        self,
+        part: Part | None,
+        kept: Collection[str],
+        given: Mapping[str, Sequence[str]],
+        dictionary: Dictionary | None,
     ) -> None:
         """The lexicon's strings are `kept` as they are, or `given` their words."""
         joins, multiwords = (part and section(part, name) for name in ("joins", "multiwords"))
         self._joins = Gaps(joins) if joins else None
-        self._multiwords = Multiwords(multiwords) if multiwords else None
+        orthography = part and section(part, "orthography")
+        self._groups_thousands = bool(orthography and orthography.description.get("thousands"))
+        self._multiwords = None
+        if multiwords:
+            self._multiwords = Multiwords(multiwords, listed_clitics(orthography, dictionary))
         self.vocabulary = self._multiwords.vocabulary if self._multiwords else NO_VOCABULARY
         self.kept, self._given = kept, given
 
@@ -130,7 +141,7 @@ class WordFinder:
         assert tokens.spans
         cache, spans, ids = vocabulary[self._cache], tokens.spans, np.asarray(tokens.words.numbers)
         if self._joins:
-            spans, ids = _joined(spans, ids, self._joins, cache)
+            spans, ids = _joined(spans, ids, self._joins, cache, self._groups_thousands)
         if self._multiwords or self._given:
             spans, ids = self._divided(spans, ids, cache)
         return Batch.of_text(Coded(vocabulary.strings, ids), spans)
@@ -164,7 +175,9 @@ class WordFinder:
         return Spans(spans.text, *arrays, respelt if respelt.any() else None), ids
 
 
-def _joined(spans: Spans, ids: Ids, joins: Gaps, cache: _TokenCache) -> tuple[Spans, Ids]:
+def _joined(
+    spans: Spans, ids: Ids, joins: Gaps, cache: _TokenCache, groups_thousands: bool
+) -> tuple[Spans, Ids]:
     row, numbers = cache.row(spans, ids, np.arange(len(ids))), cache.numbers(ids)
     later = (~joins.cuts(row.units()).take(row.places)).nonzero()[0]
     kept = np.frombuffer(cache.kept, np.bool_)
@@ -172,6 +185,9 @@ def _joined(spans: Spans, ids: Ids, joins: Gaps, cache: _TokenCache) -> tuple[Sp
     text = spans.text
     gaps = zip(spans.ends[later - 1].tolist(), spans.starts[later].tolist(), strict=True)
     later = later[[bool(_INNER_SPACE.fullmatch(text, *gap)) for gap in gaps]]
+    if groups_thousands:
+        pairs = zip(spans.starts[later - 1].tolist(), spans.ends[later].tolist(), strict=True)
+        later = later[[not _TWO_NUMBERS.fullmatch(text, *pair) for pair in pairs]]
     ids, starts = np.delete(ids, later), np.delete(spans.starts, later)
     continues = np.delete(spans.continues_word, later)
     ends, joined = np.delete(spans.ends, later - 1), later - np.arange(1, len(later) + 1)

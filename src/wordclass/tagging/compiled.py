@@ -76,7 +76,10 @@ class CompiledEncoder(encoder.Encoder):
         layout = model.layout
         self._parts: tuple[object, ...] = ()
         if not (layout.architecture.character_size or layout.architecture.highway):
-            columns = {name: layout.columns(name) for name in layout.tables}
+            width = len(scheme.NAMES) + (
+                self._dictionary.keys([]).shape[1] if self._dictionary else 0
+            )
+            columns = {name: range(width)[layout.columns(name)] for name in layout.tables}
             self._parts = (
                 engine,
                 tuple(table(*self._table(n), own.start, own.stop) for n, own in columns.items()),
@@ -84,12 +87,16 @@ class CompiledEncoder(encoder.Encoder):
                 tuple(layer.packed for layer in self._layers.values()),
                 self._units,
                 self._limit,
-                len(scheme.NAMES),
+                width,
             )
 
     def fill(self, words: list[str], rows: Rows, alphabetic: NDArray[np.int32]) -> None:
         if self._parts:
-            built.encode(*self._parts, scheme.keys_of(words, alphabetic), rows)
+            keys = scheme.keys_of(words, alphabetic)
+            if self._dictionary:
+                own = np.frombuffer(keys, np.uint64).reshape(-1, len(scheme.NAMES))
+                keys = np.concatenate([own, self._dictionary.keys(words)], 1)
+            built.encode(*self._parts, keys, rows)
         else:
             super().fill(words, rows, alphabetic)
 

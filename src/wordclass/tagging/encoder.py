@@ -29,7 +29,7 @@ def row_limit(window: int, narrow: bool) -> int:
 class Encoder:
     def __init__(self, model: Model, layer: Callable[[str, str | None], Any]) -> None:
         self._arrays, self._layout = model.arrays, model.layout
-        layout = model.layout
+        self._dictionary, layout = model.dictionary, model.layout
         self._layers = {
             name: layer(name, "relu" if name in (*layout.encoder, "convolution") else None)
             for name in layout.layers
@@ -83,5 +83,7 @@ class Encoder:
         for start in range(0, len(words), at_once):
             some = slice(start, start + at_once)
             found = extract(words[some])
+            if self._dictionary:
+                found = found.with_keys(self._dictionary.keys(words[some]))
             self.store(self.encode(found), rows[some])
             alphabetic[some] = found.alphabetic

@@ -12,6 +12,7 @@ from wordclass.errors import ArgumentTypeError, InputError
 from wordclass.files.access import PathLike, as_path, check_writable
 from wordclass.formats import expand
 from wordclass.formats.inputs import Corpus
+from wordclass.models.dictionary import DICTIONARY_PART, Dictionary
 from wordclass.models.file import Model
 from wordclass.splitting import Tokenizer
 from wordclass.tagger import Tagger, model_of
@@ -25,7 +26,7 @@ from wordclass.training.corpus import (
     training_and_dev,
 )
 from wordclass.training.labels import LabelSet
-from wordclass.training.morphology.dictionary import read_dictionary
+from wordclass.training.morphology.paradigms import chosen_dictionary
 from wordclass.training.progress import say
 from wordclass.training.settings import (
     INIT_KEEPS,
@@ -76,7 +77,8 @@ def train(
         config: a TOML file of settings. They override the preset, and keywords override them.
         columns: some of "upos", "xpos", "feats", "lemma", "chunk" and "entity"; by default all
             that the corpus has. Trees count as chunks. The model of `init` keeps its others.
-        dictionary: a file of more lemmas: lines of a form, a tag and a lemma.
+        dictionary: a file with lines of a form, a tag, a lemma and any features, or one that
+            `wordclass dictionary` has compiled. The model keeps it, as evidence for all three.
         vectors: a word2vec or GloVe text file, or a model such as "en", as a frozen input.
         init: a model to adapt, which keeps its shape, and gains new words and tags.
         tokenizer: "learnt", "english" or "generic", for raw text. By default that of `init`, or
@@ -167,7 +169,9 @@ def train(
     elif kept:
         labels = LabelSet.collect(tagged.sentences, kept)
     known = labels.labels if labels else earlier.labels if earlier else ()
-    entries = read_dictionary(dictionary, known, options.get("encoding"))
+    listed, entries = chosen_dictionary(
+        dictionary, known, options.get("encoding"), earlier, keeps_tags=labels is None
+    )
     stage = MorphologyStage(later, tagged, held, entries, seed, progress, earlier)
     finder = SpanStage(spans, [tagged], held, seed, progress)
     if labels is None:
@@ -176,7 +180,8 @@ def train(
             unused = ", ".join(changes)
             warnings.warn(f"the tags stay as they are, so these do nothing: {unused}", stacklevel=2)
         model = Model(earlier.description | {"tokenizer": splits_by}, earlier.arrays)
-        model = replace(stage, card=card).add_to(model.with_part("splitter", splitter))
+        model = model.with_part("splitter", splitter).with_part(DICTIONARY_PART, listed)
+        model = replace(stage, card=card).add_to(model)
         return Tagger(replace(finder, card=card).add_to(model))
     if earlier:
         card |= descended_from(earlier)
@@ -189,7 +194,8 @@ def train(
         is_own = tuning is training
         training = completed(earlier, training, given)
         tuning = training if is_own else tuning
-    splitting = cache(partial(Tokenizer, splits_by, part=splitter))
+    forms = Dictionary(listed) if listed else None
+    splitting = cache(partial(Tokenizer, splits_by, part=splitter, dictionary=forms))
     run = TrainingRun(
         chosen,
         labels,
@@ -204,6 +210,7 @@ def train(
         earlier,
         checkpoint=resumed,
         splitter=splitter,
+        dictionary=listed,
         finds_sure_words=preset_named(preset) is PRESETS["default"],
         corrects=corrects,
         dev_is_given=held is not None,

@@ -141,8 +141,6 @@ def choose_columns(
     names = present if wanted is None else set(columns_named(wanted))
     if names.isdisjoint(own):
         raise InputError(f"{corpus} has no tags in {' or '.join(sorted(names))}")
-    if dictionary and "lemma" not in names:
-        raise InputError("a dictionary is for lemmas: add lemma to the columns")
     for name in sorted(names - present):
         warnings.warn(f"{corpus} has no {name.upper()}, so it is left out", stacklevel=3)
     names = names & present

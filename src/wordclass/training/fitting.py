@@ -21,6 +21,7 @@ from wordclass.core.columns import LABEL_COLUMNS
 from wordclass.core.views import Sentence
 from wordclass.models import scheme
 from wordclass.models.architecture import Layout
+from wordclass.models.dictionary import DICTIONARY_PART, Dictionary
 from wordclass.models.file import FORMAT_VERSION, Model
 from wordclass.models.parts import Part
 from wordclass.pipeline.corrections import CORRECTIONS_PART, LABEL
@@ -85,6 +86,7 @@ class TrainingRun:
     finish_on: Sequence[Sentence] = ()  # the gold sentences of the last epochs, if not all
     checkpoint: Path | None = None
     splitter: Part | None = None  # what `tokenizer` has learnt
+    dictionary: Part | None = None
     finds_sure_words: bool = True  # a preset that is there to be compared stays pure
     untagged: Iterable[list[str]] = ()  # shows which words are sure, as `taught` does
     corrects: bool = False  # whether `gold` is a handful of corrections to `init`
@@ -123,8 +125,9 @@ class TrainingRun:
             inherited |= {name: self.init.arrays[f"{name}.keys"] for name in layout.tables}
         spellings = forms.words()
         counts = np.bincount(words, minlength=len(spellings))
+        dictionary = Dictionary(self.dictionary) if self.dictionary else None
         self._vocabulary = vocabulary = WordTypes(
-            spellings, counts, layout, settings.min_count, inherited
+            spellings, counts, layout, settings.min_count, inherited, dictionary
         )
         with self._isolated():
             network = WindowNetwork(
@@ -275,9 +278,10 @@ class TrainingRun:
         }
         if narrow:
             description["row_bits"] = 8
-        model = Model(description, arrays)
+        model = Model(description, arrays).with_part(DICTIONARY_PART, self.dictionary)
         if corrected:
             own = {name: corrected.part(name) for name in (SURE_PART, CORRECTIONS_PART)}
+            own[DICTIONARY_PART] = self.dictionary
             model = correcting.remembering(model.with_parts(own), self.gold, LABEL)
         elif self.finds_sure_words:
             untagged = chain(self.untagged, *(shard.sentences for shard in self.taught))

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from wordclass.models import scheme
 from wordclass.models.architecture import Layout
+from wordclass.models.dictionary import Dictionary
 from wordclass.training.privacy import is_public
 
 _MOST_ENTRIES = 2**25  # in a table; past that, the rarest features go
@@ -62,9 +63,12 @@ class WordTypes:
         layout: Layout,
         min_count: int,
         inherited: Mapping[str, NDArray[np.uint64]],  # keys that tables must have
+        dictionary: Dictionary | None = None,
     ) -> None:
         self.words, self.counts = words, counts
         self.features = extract_all(words)
+        if dictionary:
+            self.features = self.features.with_keys(dictionary.keys(words))
         self.tables: dict[str, KeyTable] = {}
         for name, size in layout.tables.items():
             if name == "characters":

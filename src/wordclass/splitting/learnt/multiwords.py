@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from wordclass.models.parts import Part
+    from wordclass.splitting.learnt.orthography import ListedClitics
 
 # What a template can read of a token. Its class stands for its commonest tag, or is 0 if it is new.
 FACTS = ("key", "kind", "ending", "class")
@@ -44,13 +45,22 @@ class WordClasses:
 class Guesser:
     """Splits the tokens that are not in the table."""
 
-    def __init__(self, part: Part, vocabulary: WordClasses) -> None:
+    def __init__(self, part: Part, vocabulary: WordClasses, listed: ListedClitics | None) -> None:
+        self._listed = listed
         after, before = section(part, "after"), section(part, "before")
         self._after = after and Clitics(after, vocabulary.class_of)
         self._before = before and Clitics(before, lambda word: vocabulary.class_of(word[::-1]))
 
     def splits(self, forms: list[str], tokens: list[str]) -> dict[int, list[str]]:
         """By place, the words of those that have several. `forms` are the `tokens`, folded."""
+        if not self._listed:
+            return self._guessed(forms, tokens)
+        # A hyphen shows where a clitic starts, so there the dictionary need not know the verb.
+        places = [at for at, form in enumerate(forms) if "-" in form]
+        guessed = self._guessed([forms[at] for at in places], [tokens[at] for at in places])
+        return {places[at]: words for at, words in guessed.items()} | self._listed.splits(forms)
+
+    def _guessed(self, forms: list[str], tokens: list[str]) -> dict[int, list[str]]:
         found = self._after.splits(forms, tokens) if self._after else {}
         if self._before:
             hosts = [found[at][0] if at in found else form for at, form in enumerate(forms)]
@@ -71,12 +81,12 @@ def _cased_like(token: str, words: list[str]) -> list[str]:
 
 
 class Multiwords:
-    def __init__(self, part: Part) -> None:
+    def __init__(self, part: Part, listed: ListedClitics | None = None) -> None:
         self.vocabulary = vocabulary_in(part)
         self._doubtful = words_in(part, "doubtful")
         self._table = words_in(part, "sure") | self._doubtful
         self._is_sealed = bool(part.description.get("sealed"))  # earlier models' tables are plain
-        self._guesser = Guesser(part, self.vocabulary)
+        self._guesser = Guesser(part, self.vocabulary, listed)
         self.context = Linear(part, len(FACTS), range(-MARGIN, MARGIN + 1))
 
     def splits(self, tokens: list[str]) -> dict[int, tuple[list[str], bool]]:

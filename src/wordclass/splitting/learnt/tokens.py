@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from wordclass.models.parts import Part
+    from wordclass.splitting.learnt.orthography import Orthography
 
 _W = rf"[\w--[{UNSPACED}]]"
 _IN_URL = rf"""[^\s.,;:!?'*<>"()\[\]«»\u2010-\u3004{UNSPACED}\uff00-\U0010ffff]"""
@@ -78,8 +79,15 @@ def sentence_cuts(text: str) -> list[int]:
 class Learnt(Generic):
     atom_letter = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f])"
 
-    def __init__(self, keep: Iterable[str], abbreviations: Iterable[str], part: Part) -> None:
+    def __init__(
+        self,
+        keep: Iterable[str],
+        abbreviations: Iterable[str],
+        part: Part,
+        orthography: Orthography | None = None,
+    ) -> None:
         super().__init__(keep, abbreviations)
+        self._orthography = orthography
         self._gaps = Gaps(part)
         self._divided = part.description.get("divided", [])  # sorts that the corpus does split
         require(isinstance(self._divided, list), "divided")
@@ -132,7 +140,9 @@ class Learnt(Generic):
             last_token = cuts[at][-1] if cuts[at] else len(chunks[at])
             closings[at], stops[at] = self._closing(chunks[at], last_token)
         fields = zip(openings.tolist(), closings, cuts, repeat(()), stops)
-        shapes = map(tuple.__new__, repeat(Shape), fields)  # without a call's cost
+        shapes: Iterator[Shape] = map(tuple.__new__, repeat(Shape), fields)  # spares a call
+        if self._orthography:
+            shapes = self._orthography.mended(chunks, shapes)
         if not self.kept:
             return shapes
         both = zip(chunks, shapes, strict=True)

@@ -25,7 +25,7 @@ from wordclass.training.corpus import (
 )
 from wordclass.training.distillation.workspace import has_feats_in_label, recorded_tokenizer
 from wordclass.training.labels import LabelSet
-from wordclass.training.morphology.dictionary import read_dictionary
+from wordclass.training.morphology.paradigms import chosen_dictionary
 from wordclass.training.settings import (
     STUDENT,
     VECTOR_WORDS,
@@ -119,7 +119,9 @@ class DistillationJob:
             )
         known = earlier.labels if earlier and columns == earlier.label_columns else ()
         labels = LabelSet.collect(taught, columns, known)
-        entries = read_dictionary(self.dictionary, labels.labels, self.reading["encoding"])
+        listed, entries = chosen_dictionary(
+            self.dictionary, labels.labels, self.reading["encoding"], earlier
+        )
         # A run that is resumed splits as it began to, whatever the default was then.
         wanted = self.tokenizer or (None if earlier else recorded_tokenizer(self.work))
         learns = (
@@ -149,6 +151,7 @@ class DistillationJob:
             init=earlier,
             finish_on=finish_on,
             splitter=splitter,
+            dictionary=listed,
             dev_is_given=dev is not None,
         )
         tagger = Distillation(

@@ -15,6 +15,7 @@ import torch
 
 from wordclass.core.views import Sentence
 from wordclass.errors import InputError
+from wordclass.models.dictionary import Dictionary
 from wordclass.splitting import Tokenizer
 from wordclass.tagger import Tagger, load
 from wordclass.training.distillation import sampling, workspace
@@ -119,7 +120,9 @@ class Distillation:
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
-        return Tokenizer(self.student.tokenizer, part=self.student.splitter)
+        run = self.student
+        dictionary = Dictionary(run.dictionary) if run.dictionary else None
+        return Tokenizer(run.tokenizer, part=run.splitter, dictionary=dictionary)
 
     @cached_property
     def _teacher(self) -> Teacher:

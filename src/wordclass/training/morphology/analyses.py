@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -17,16 +19,24 @@ from wordclass.annotating.features import (
     Analysis,
     Choices,
     Features,
-    Tags,
+    habits_in,
     label_keys,
 )
+from wordclass.annotating.readings import KEYS, Readings, Tags, coarse, places_in, tags_for
 from wordclass.annotating.rows import LABEL_KEYS, pair_keys
 from wordclass.errors import InputError
+from wordclass.models.dictionary import Dictionary
 from wordclass.models.parts import Part
 from wordclass.training.examples import bounds_of, spread
 from wordclass.training.hardware import isolated
 from wordclass.training.loop import Loop
 from wordclass.training.morphology.analysis_head import AnalysisHead
+from wordclass.training.morphology.conventions import (
+    Habits,
+    as_the_treebank_would,
+    learn_habits,
+    sets_by_tag,
+)
 from wordclass.training.optimizers import optimizers_for
 from wordclass.training.sentence_network import KeyTable, SentenceNetwork
 
@@ -36,6 +46,8 @@ _MOST_KEYS = 20_000  # in the table; those that have learnt least go
 _SIZE, _UNITS = 64, 64  # of an embedding, and of the hidden layer
 _RATE, _ADAPTING_RATE = 0.008, 0.002
 _LEAST_STEPS = 150
+_UNLISTED = 0.15  # the share of pairs that act as if the dictionary lacked them
+_LEAST_EXCEPTIONS = 2  # uses of an analysis that the dictionary rules out, for the word to keep it
 
 
 class AnalysedWord(NamedTuple):
@@ -50,8 +62,12 @@ class _Examples:
     pairs: NDArray[np.int64]  # [words]
     bounds: NDArray[np.int64]  # [sentences + 1]
     targets: NDArray[np.int64]  # [words]: an analysis, or -1 where there is nothing to learn
-    groups: NDArray[np.int64]  # [words]: rows of `barred`
+    groups: NDArray[np.int64]  # [2, words]: rows of `barred`, with the dictionary and without
     barred: Tensor  # [groups, analyses]: added to the scores
+    has_readings: bool  # whether the first keys are a dictionary's
+
+
+_Counts = dict[tuple[int, Tags], Counter[Analysis]]  # by a pair's name and its label
 
 
 class _Options:
@@ -61,12 +77,14 @@ class _Options:
         self.numbers = {Analysis("_"): 0}
         self.of_label: dict[Tags, set[int]] = defaultdict(set)
         self.of_pair: dict[int, set[int]] = {}
+        self.habits: Habits | None = None
         if earlier:
             choices = Choices.of(earlier)
             self.numbers = {analysis: number for number, analysis in enumerate(choices.analyses)}
             self.of_label.update(zip(choices.labels, map(set, choices.groups), strict=False))
             listed = (earlier.arrays[f"pairs.{name}"][1:].tolist() for name in ("keys", "groups"))
             self.of_pair = {key: set(choices.groups[at]) for key, at in zip(*listed, strict=True)}
+            self.habits = habits_in(earlier)
 
     def number(self, analysis: Analysis) -> int:
         return self.numbers.setdefault(analysis, len(self.numbers))
@@ -82,6 +100,43 @@ class _Options:
         if len(self.numbers) > MOST_ANALYSES:
             raise InputError(f"a model has at most {MOST_ANALYSES:,} different values of FEATS")
 
+    def consult(
+        self, dictionary: Dictionary, counts: _Counts, matches: dict[int, int]
+    ) -> dict[int, tuple[set[int], tuple[int, ...]]]:
+        """Takes in the dictionary. Gives each pair the analyses that it allows, and its keys."""
+        find = Readings(dictionary, (), {}).sets_for
+        hints = {name: find(matches[name] // 2, tags) for name, tags in counts}
+        sets = {name: frozenset() if matches[name] % 2 else own for name, own in hints.items()}
+        uses: Counter[tuple[str, frozenset[str], str]] = Counter()
+        seen: dict[str, Counter[str]] = defaultdict(Counter)
+        for (name, tags), own in counts.items():
+            for analysis, count in own.items():
+                uses[coarse(tags), sets[name], analysis.feats] += min(count, _SURE_USES)
+                seen[coarse(tags)][analysis.feats] += count
+        self.habits = habits = learn_habits(uses, self.habits or {})
+        listed = sets_by_tag(dictionary)
+
+        @cache
+        def gained(tag: str, listed_as: str) -> list[Analysis]:
+            own = as_the_treebank_would(listed.get(listed_as, ()), seen[tag], habits.get(tag, {}))
+            return [*map(Analysis, sorted(own))]
+
+        for tags, numbers in self.of_label.items():
+            for new in chain.from_iterable(gained(coarse(tags), tag) for tag in tags_for(tags)):
+                if new in self.numbers or len(self.numbers) < MOST_ANALYSES:
+                    numbers.add(self.number(new))
+        readings = Readings(dictionary, (own.feats for own in self.numbers), habits)
+        bits = {tags: sum(1 << n for n in own) for tags, own in self.of_label.items()}
+        found = {}
+        for (name, tags), own in counts.items():
+            tag, usual = coarse(tags), bits.get(tags, 0)
+            allowed = set(places_in(readings.allowed(tag, sets[name]) & usual or usual))
+            kept = {self.numbers.get(a) for a, count in own.items() if count >= _LEAST_EXCEPTIONS}
+            if name not in self.of_pair and not allowed >= kept:
+                self.of_pair[name] = allowed | {n for n in kept if n is not None}
+            found[name] = allowed, readings.keys(tag, hints[name], matches[name] % 2)
+        return found
+
     def arrays(self) -> dict[str, NDArray[np.generic]]:
         groups = [sorted(own) for own in self.of_label.values()]
         numbers: dict[tuple[int, ...], int] = {}
@@ -95,7 +150,9 @@ class _Options:
         }
 
 
-def _examples(sentences: Sequence[list[AnalysedWord]], options: _Options) -> _Examples:
+def _examples(
+    sentences: Sequence[list[AnalysedWord]], options: _Options, dictionary: Dictionary | None
+) -> _Examples:
     words = [word for sentence in sentences for word in sentence]
     numbers: dict[tuple[str, Tags], int] = {}
     pairs = np.array([numbers.setdefault(word[:2], len(numbers)) for word in words])
@@ -103,12 +160,20 @@ def _examples(sentences: Sequence[list[AnalysedWord]], options: _Options) -> _Ex
     own_labels = label_keys(list(labels))[[labels[tags] for _, tags in numbers]]
     keys, names = pair_keys([text for text, _ in numbers], own_labels)
     uses = [(name, *word[1:]) for name, word in zip(names[pairs].tolist(), words, strict=True)]
-    counts: dict[tuple[int, Tags], Counter[Analysis]] = defaultdict(Counter)
+    counts: _Counts = {(name, tags): Counter() for name, tags, _ in uses}
     for (name, tags, analysis), count in Counter(uses).items():
         if analysis:
             counts[name, tags][analysis] = count
     for (name, tags), own in counts.items():
-        options.add(name, tags, own)
+        if own:
+            options.add(name, tags, own)
+    consulted = {}
+    if dictionary:
+        entries = dictionary.matches([text for text, _ in numbers]).tolist()
+        consulted = options.consult(
+            dictionary, counts, dict(zip(names.tolist(), entries, strict=True))
+        )
+        keys = np.hstack([np.array([consulted[n][1] for n in names.tolist()], np.uint64), keys])
 
     groups: dict[frozenset[int], int] = {}
     of_label = {tags: frozenset(own) for tags, own in options.of_label.items()}
@@ -118,13 +183,16 @@ def _examples(sentences: Sequence[list[AnalysedWord]], options: _Options) -> _Ex
         # A sure pair still teaches the network about the words that are like it.
         allowed = listed if len(listed) > 1 else of_label.get(tags, frozenset())
         target = options.numbers.get(analysis, -1) if analysis and len(allowed) > 1 else -1
-        group = groups.setdefault(allowed, len(groups))
-        lessons[name, tags, analysis] = target if target in allowed else -1, group
+        narrow = frozenset(consulted[name][0]) if consulted and len(listed) < 2 else allowed
+        narrow = narrow if target in narrow and len(narrow) > 1 else allowed
+        both = [groups.setdefault(own, len(groups)) for own in (narrow, allowed)]
+        lessons[name, tags, analysis] = target if target in allowed else -1, *both
     barred = torch.full((len(groups), len(options.numbers)), -1e4)
     for allowed, group in groups.items():
         barred[group, list(allowed)] = 0
-    targets, own_groups = np.array(list(map(lessons.__getitem__, uses))).T
-    return _Examples(keys, pairs, bounds_of(map(len, sentences)), targets, own_groups, barred)
+    taught = np.array(list(map(lessons.__getitem__, uses))).T
+    bounds = bounds_of(map(len, sentences))
+    return _Examples(keys, pairs, bounds, taught[0], taught[1:], barred, bool(dictionary))
 
 
 class _Fitting:
@@ -149,8 +217,14 @@ class _Fitting:
             return None
         distinct, pairs = np.unique(examples.pairs[words], return_inverse=True)
         rows = self.table.noisy(distinct, chance, LABEL_KEYS)
+        unlisted = np.zeros(len(rows), np.bool_)
+        if examples.has_readings:
+            unlisted = chance.random(len(rows)) < _UNLISTED
+            rows[unlisted, :KEYS] = 0
         scores = self.network.head(self.network(rows, pairs, lengths, wanted))
-        scores += examples.barred[examples.groups[words[wanted]]]
+        scores += examples.barred[
+            examples.groups[unlisted[pairs[wanted]].astype(np.intp), words[wanted]]
+        ]
         targets = torch.from_numpy(examples.targets[words[wanted]])
         return functional.cross_entropy(scores, targets)
 
@@ -177,13 +251,19 @@ class _Fitting:
 
 
 def learn_features(
-    sentences: Sequence[list[AnalysedWord]], earlier: Part | None, seed: int, progress: bool
+    sentences: Sequence[list[AnalysedWord]],
+    earlier: Part | None,
+    dictionary: Dictionary | None,
+    seed: int,
+    progress: bool,
 ) -> Part:
     if earlier:
         Features(earlier, [(None, None, None)], "numpy")  # checks its arrays
     options = _Options(earlier)
-    examples = _examples(sentences, options)
+    is_evidence = dictionary and dictionary.feats
+    examples = _examples(sentences, options, dictionary if is_evidence else None)
     with isolated(seed, torch.device("cpu"), 1):
         fitting = _Fitting(examples, list(options.numbers), earlier)
         fitting.fit(_ADAPTING_RATE if earlier else _RATE, seed, progress)
-    return Part({}, options.arrays() | fitting.network.arrays(fitting.table, _MOST_KEYS))
+    description = {} if options.habits is None else {"habits": options.habits}
+    return Part(description, options.arrays() | fitting.network.arrays(fitting.table, _MOST_KEYS))

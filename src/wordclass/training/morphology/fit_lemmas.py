@@ -14,23 +14,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclass.annotating.features import Tags, nearest
-from wordclass.annotating.lemmas import Lemmas, learnt_tags
+from wordclass.annotating.features import nearest
+from wordclass.annotating.lemmas import Lemmas, learnt_tags, tags_met
 from wordclass.annotating.lemmatiser import (
+    IF_KNOWN,
     LONGEST_ENDING,
     UNKNOWN,
     VALUE_BITS,
-    Case,
     Edit,
+    Origin,
     Seeds,
-    case_of,
     hashed,
-    seed,
     seeds_of,
 )
+from wordclass.annotating.readings import Tags, coarse, tags_for
 from wordclass.annotating.sealing import sealed
 from wordclass.core.strings import code_points
+from wordclass.core.threads import batches
 from wordclass.errors import InputError
+from wordclass.models.dictionary import Case, Dictionary, case_of
 from wordclass.models.file import Arrays
 from wordclass.models.parts import Part
 from wordclass.training.morphology.edits import Guesses, edit_between, endings
@@ -39,17 +41,26 @@ from wordclass.training.privacy import is_public
 
 _CASE_PRIOR = 2.0  # in words: how far a label's cases lean on all labels'
 _FEW_WORDS = 20  # with fewer in the corpus, a label learns its endings from the dictionary too
+_MOST_SAMPLED = 30_000  # of the dictionary's lines, for that
+_LEAST_MEETINGS, _LEAST_AGREEMENT = 5, 0.85  # for another of its tags to serve a label
 
 
 class _Table:
-    def __init__(self, sources: Sources, labels: Sequence[Tags], earlier: Part | None) -> None:
-        self._sources, self._earlier = sources, earlier
+    def __init__(
+        self,
+        sources: Sources,
+        labels: Sequence[Tags],
+        earlier: Part | None,
+        dictionary: Dictionary | None,
+    ) -> None:
+        self._sources, self._earlier, self._dictionary = sources, earlier, dictionary
+        self._sample = sources.listed[:: 1 + len(sources.listed) // _MOST_SAMPLED]
         self._tags = list(dict.fromkeys(labels))
         self._entries = {0: 0}  # by hash; a table is never empty
         self._edits = {Edit(): 0}
         self._guesses: list[Sequence[int]] = []  # an edit and its score
         self._learnt: list[Tags] = []
-        self._dictionary_tags: set[Any] = {tag for _, tag in sources.listed}
+        self._dictionary_tags: set[Any] = set()  # of one that format 2 kept in the table
         if earlier:
             self._inherit(earlier)
         self._between = cache(edit_between)
@@ -59,8 +70,9 @@ class _Table:
         for (word, tags), counts in sources.folded().items():
             lemma = self._folded[word, tags] = commonest(counts).lower()
             self._uses[self._between(word, lemma)] += max(counts.values())
-        for (form, _), lemma in sources.listed.items():
-            self._uses[self._between(form.lower(), lemma.lower())] += 1
+        self._uses.update(
+            self._between(own.form.lower(), own.lemma.lower()) for own in self._sample
+        )
         self._known = self._known_lemmas()
 
     def _inherit(self, part: Part) -> None:
@@ -106,19 +118,11 @@ class _Table:
                 return 4 * self._number(edit) + case
         return 4 * self._number(sealed(folded, lemma)) + Case.LOWER
 
-    def _coarse(self) -> dict[str | None, str | None]:
-        """For each tag, the coarser tag that most words of its labels have."""
-        words = Counter(tags for _, tags in self._folded)
-        rarest_first = sorted(self._tags, key=words.__getitem__)
-        return {tag: tags[0] or tags[1] for tags in rarest_first for tag in tags}
-
     def _known_lemmas(self) -> dict[tuple[str, str | None], list[int]]:
         """For each folded lemma and coarse tag, how many words give it each case."""
         found = [
             (commonest(own), tags[0] or tags[1]) for (_, tags), own in self._sources.seen.items()
         ]
-        coarse = self._coarse()
-        found += [(lemma, coarse.get(tag)) for (_, tag), lemma in self._sources.listed.items()]
         known: dict[tuple[str, str | None], list[int]] = defaultdict(lambda: [0] * len(Case))
         for lemma, tag in found:
             known[lemma.lower(), tag][case_of(lemma, lemma.lower())] += 1
@@ -159,7 +163,7 @@ class _Table:
             for tag in tags:
                 if sum(len(own) for like, own in found.items() if tag in like) < _FEW_WORDS:
                     needy[tag].append(tags)
-        for (form, tag), lemma in self._sources.listed.items():
+        for form, tag, lemma, _ in self._sample:
             for tags in needy.get(tag, ()):
                 found[tags].setdefault(form.lower(), self._between(form.lower(), lemma.lower()))
         return dict(sorted(found.items(), key=lambda own: -len(own[1])))
@@ -171,7 +175,9 @@ class _Table:
             for ending, guesses in endings(public) if public else ():
                 if guesses not in starts:
                     starts[guesses] = len(self._guesses)
-                    self._guesses += [*((self._number(e), score) for e, score in guesses), (-1, 0)]
+                    for edit, score, is_rule in guesses:
+                        self._guesses.append((self._number(edit) + IF_KNOWN * (not is_rule), score))
+                    self._guesses.append((-1, 0))
                 self._put(self._seeds(tags).ending, ending, starts[guesses])
         known = cache(lambda tag: seeds_of((tag, None), ()))
         for (lemma, tag), cases in self._known.items():
@@ -180,25 +186,37 @@ class _Table:
             )
             self._put(known(tag).known, lemma, 0)
 
-    def _add_dictionary(self) -> None:
-        listed, start = self._sources.listed, cache(lambda tag: seed("listed", tag))
-        for (form, tag), lemma in listed.items():
-            self._put(start(tag), form, self._exact(form, lemma))
-            if (form.lower(), tag) not in listed:
-                self._put(start(tag), form.lower(), self._exact(form.lower(), lemma))
+    def _met(self) -> dict[str, list[str]]:
+        """For each coarse tag, the dictionary's other tags that give the corpus's lemmas."""
+        if not (known := self._dictionary):
+            return {}
+        meetings: dict[tuple[str, str], list[bool]] = defaultdict(list)
+        seen = self._sources.seen
+        for (word, tags), entry in zip(seen, known.entries([w for w, _ in seen]), strict=True):
+            readings = reversed(known.forms.readings_of(entry))
+            lemmas = {known.tag_of(r.sense): known.forms.lemma(word.lower(), r) for r in readings}
+            for tag, lemma in lemmas.items() if lemmas.keys().isdisjoint(tags_for(tags)) else ():
+                meetings[coarse(tags), tag].append(lemma == commonest(seen[word, tags]))
+        met = defaultdict(list)
+        for (ours, theirs), agreed in sorted(meetings.items(), key=lambda own: -np.mean(own[1])):
+            if sum(agreed) >= max(_LEAST_MEETINGS, _LEAST_AGREEMENT * len(agreed)):
+                met[ours].append(theirs)
+        return dict(met)
 
     def _overrule(self, fixed: Part) -> None:
-        """Takes out what an earlier corpus said against the dictionary."""
+        """Takes out what an earlier corpus said of the words that a dictionary lists."""
         labels = cache(lambda tag: [tags for tags in self._tags if tag in tags])
-        listed = {
-            pair: lemma
-            for (form, tag), lemma in self._sources.listed.items()
+        forms = ((self._sources.spelt(own.form), own.tag) for own in self._sources.listed)
+        pairs = (
+            pair
+            for form, tag in forms
             for pair in product({form.lower(), form.capitalize(), form}, labels(tag))
-        }
-        for (word, tags), answer in self._answers(fixed, list(listed)):
-            if answer != listed[word, tags]:
-                self._entries.pop(hashed(self._seeds(tags).spelt, word), None)
-                self._entries.pop(hashed(self._seeds(tags).folded, word.lower()), None)
+        )
+        for some in batches(pairs, 1 << 21):
+            for (word, tags), _, origin in self._answers(fixed, some):
+                if origin == Origin.CORPUS:
+                    self._entries.pop(hashed(self._seeds(tags).spelt, word), None)
+                    self._entries.pop(hashed(self._seeds(tags).folded, word.lower()), None)
 
     def _so_far(self, fixed: Part) -> Part:
         strings = [string for edit in self._edits for string in edit]
@@ -211,11 +229,13 @@ class _Table:
         }
         return Part(fixed.description, fixed.arrays | arrays)
 
-    def _answers(self, fixed: Part, pairs: list[Pair]) -> Iterator[tuple[Pair, str]]:
+    def _answers(self, fixed: Part, pairs: list[Pair]) -> Iterator[tuple[Pair, str, int]]:
         numbers = {tags: at for at, tags in enumerate(dict.fromkeys(tags for _, tags in pairs))}
-        lemmas = Lemmas(self._so_far(fixed), [(*tags, None) for tags in numbers], {})
+        lemmas = Lemmas(
+            self._so_far(fixed), [(*tags, None) for tags in numbers], {}, None, self._dictionary
+        )
         labels = np.array([numbers[tags] for _, tags in pairs], np.uint16)
-        return zip(pairs, lemmas.of_pairs([word for word, _ in pairs], labels), strict=True)
+        return zip(pairs, *lemmas.of_pairs([word for word, _ in pairs], labels), strict=True)
 
     def part(self, unsure: list[Pair], corrects: bool) -> Part:
         # Labels learn their endings again only from more words than they learnt them from.
@@ -237,19 +257,26 @@ class _Table:
             "labels": self._learnt,
             "size": max(size, len(self._folded)),
             "dictionary_tags": sorted(self._dictionary_tags),
+            "compounds": self._earlier.description.get("compounds", False)
+            if self._earlier
+            else True,
+            "folds_yo": self._sources.folds_yo,
+            "met": (tags_met(self._earlier) if self._earlier else {})
+            if not afresh
+            else self._met(),
             "unsure": [[word, *tags] for word, tags in unsure],
         }
         arrays = {"cases": np.stack([*cases.values(), last]), "sources": self._sources.packed()}
         fixed = Part(description, arrays)
         self._add_guesses(by_label)
-        self._add_dictionary()
         if self._earlier and self._sources.listed:
             self._overrule(fixed)
         # A word of the corpus is stored only if it would otherwise come out wrong.
-        for (word, tags), answer in self._answers(fixed, list(self._folded)):
-            if answer.lower() != (lemma := self._folded[word, tags]):
-                self._put(self._seeds(tags).folded, word, self._number(self._edit(word, lemma)))
-        for (word, tags), answer in self._answers(fixed, list(self._sources.seen)):
+        for _ in range(2):  # a stored word can mislead a longer one that ends in it
+            for (word, tags), answer, _ in self._answers(fixed, list(self._folded)):
+                if answer.lower() != (lemma := self._folded[word, tags]):
+                    self._put(self._seeds(tags).folded, word, self._number(self._edit(word, lemma)))
+        for (word, tags), answer, _ in self._answers(fixed, list(self._sources.seen)):
             if answer != (lemma := commonest(self._sources.seen[word, tags])):
                 self._put(self._seeds(tags).spelt, word, self._exact(word, lemma))
         return self._so_far(fixed)
@@ -261,5 +288,6 @@ def learn_lemmas(
     unsure: list[Pair],
     earlier: Part | None,
     corrects: bool,
+    dictionary: Dictionary | None,
 ) -> Part:
-    return _Table(sources, labels, earlier).part(unsure, corrects)
+    return _Table(sources, labels, earlier, dictionary).part(unsure, corrects)

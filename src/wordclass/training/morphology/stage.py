@@ -8,9 +8,9 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
-from wordclass.annotating.features import Analysis, Choices, Tags, as_learnt
+from wordclass.annotating.features import Analysis, Choices, as_learnt
 from wordclass.annotating.lemmas import learnt_tags
-from wordclass.annotating.lemmatiser import plain
+from wordclass.annotating.readings import Tags
 from wordclass.core.views import Sentence
 from wordclass.models.file import PART_OF_COLUMN, Model
 from wordclass.models.parts import Part
@@ -19,8 +19,8 @@ from wordclass.training.corpus import Tagged, mark_featureless
 from wordclass.training.correcting import HANDFUL, remembering
 from wordclass.training.labels import TAG_COLUMNS, agrees, tags_of, values_of
 from wordclass.training.morphology.analyses import AnalysedWord, learn_features
-from wordclass.training.morphology.dictionary import Listing
 from wordclass.training.morphology.fit_lemmas import learn_lemmas
+from wordclass.training.morphology.listings import Listing
 from wordclass.training.morphology.sources import Pair, Sources
 from wordclass.training.overlap import Seen
 from wordclass.training.progress import described, say
@@ -46,11 +46,11 @@ def _labels(model: Model, sentences: Sequence[Sentence]) -> Iterator[list[Tags]]
 
 
 def _words(
-    sentence: Sentence, labels: list[Tags], unsure: dict[Pair, dict[str, str]]
+    sentence: Sentence, labels: list[Tags], unsure: dict[Pair, dict[str, str]], sources: Sources
 ) -> Iterator[AnalysedWord]:
     columns = values_of(sentence, "feats"), values_of(sentence, "lemma")
     for word, tags, feats, lemma in zip(sentence.words, labels, *columns, strict=True):
-        choices = unsure.get((plain(word).lower(), tags)) if lemma else None
+        choices = unsure.get((sources.spelt(word).lower(), tags)) if lemma else None
         own = choices.get(lemma.lower(), "") if choices and lemma else ""
         yield AnalysedWord(word, tags, Analysis(feats, own) if feats else None)
 
@@ -102,8 +102,12 @@ class MorphologyStage:
                 corrections.append(("feats", lesson))
             elif lesson:
                 known = Choices.of(earlier).labels if earlier else []
-                taught = [list(_words(s, as_learnt(own, known), unsure)) for s, own in lesson]
-                parts["feats"] = learn_features(taught, earlier, self.seed, self.progress)
+                taught = [
+                    list(_words(s, as_learnt(own, known), unsure, sources)) for s, own in lesson
+                ]
+                parts["feats"] = learn_features(
+                    taught, earlier, model.dictionary, self.seed, self.progress
+                )
         model = Seen.of([s for own in lessons for s, _ in own]).recorded_in(model, self.earlier)
         model, public = self._with(model, parts, {}), sources.public()
         for column, lesson in corrections:
@@ -138,7 +142,8 @@ class MorphologyStage:
         sources.add_dictionary(self.dictionary)
         corrects = all(map(self._corrects_lemmas, lessons))
         unsure = [pair for pair, _ in sources.unsure()]
-        return learn_lemmas(sources, as_learnt(model.labels, known), unsure, earlier, corrects)
+        labels = as_learnt(model.labels, known)
+        return learn_lemmas(sources, labels, unsure, earlier, corrects, model.dictionary)
 
     def _with(self, model: Model, parts: dict[str, Part | None], scores: dict[str, float]) -> Model:
         """Each part has a card, which holds that of the part that it was adapted from."""

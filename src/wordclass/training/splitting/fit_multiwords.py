@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from wordclass.core.views import Sentence
+    from wordclass.splitting.learnt.orthography import ListedClitics
     from wordclass.training.splitting.written import Written
 
 _TEMPLATES = """
@@ -84,7 +85,9 @@ def _guesses(
     )
 
 
-def learn_multiwords(written: Written, sentences: Iterable[Sentence]) -> Part | None:
+def learn_multiwords(
+    written: Written, sentences: Iterable[Sentence], listed: ListedClitics | None = None
+) -> Part | None:
     ranges = zip(written.starts.tolist(), written.ends.tolist(), strict=True)
     tokens = [written.text[start:end] for start, end in ranges]
     forms = list(map(folded, tokens))
@@ -104,7 +107,7 @@ def learn_multiwords(written: Written, sentences: Iterable[Sentence]) -> Part | 
             splits[form] = commonest
 
     part = _guesses(tokens, splits, uses, classes)
-    guesser = Guesser(part, vocabulary_in(part))
+    guesser = Guesser(part, vocabulary_in(part), listed)
     plain = sorted(uses.keys() - doubtful.keys() - {""})
     sure = {}  # only those that would be guessed wrong
     for case in "aA":

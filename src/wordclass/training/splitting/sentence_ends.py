@@ -22,7 +22,7 @@ from wordclass.splitting.tokenizer import LAYOUTS
 from wordclass.training.splitting.english_signs import WORD_SIGNS
 from wordclass.training.splitting.habits import learn_words
 from wordclass.training.splitting.regression import fit_logistic
-from wordclass.training.splitting.verdicts import VERDICTS
+from wordclass.training.splitting.verdicts import TOLD, VERDICTS
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -117,7 +117,7 @@ def _contradicted(examples: _Gaps) -> set[str]:
         (verdict.name, (verdict.outcome == ENDS) == ends)
         for verdict, ends in zip(verdicts, examples.ends[decided].tolist(), strict=True)
     )
-    return {name for name, _ in uses if uses[name, False] > 2 + uses[name, True] / 2}
+    return {name for name, _ in uses if uses[name, False] > 2 + uses[name, True] / 2} - {TOLD}
 
 
 def _prior(classifier: Classifier) -> NDArray[np.float64]:

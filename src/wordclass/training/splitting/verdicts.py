@@ -199,7 +199,25 @@ _STOPS = [
     _ends("stop", last=(_closes(Closing.STOP), ~s.CLIPPED), next=(s.CAPITAL, s.COMMON | _STARTER)),
     _ends("stop", last=(_LABEL, s.STARTER), next=s.CAPITAL),
     _ends("stop", last=(s.DOTTED, _STOP | _KNOWN | _LABEL), next=_opens(Opening.STARTER)),
+    _ends("starter", last=(s.DOTTED, _KNOWN), next=(s.CAPITAL, s.STARTER, ~s.OPENS_BRACKET)),
     _ends("stop", last=_closes(Closing.ITEM), before=(s.LOWER, s.RUNS_ON), next=s.CAPITAL),
 ]
 
-VERDICTS = [*_LAYOUT, *_ASIDES, *_ABBREVIATIONS, *_CITATIONS, *_AFTER_ABBREVIATIONS, *_STOPS]
+# What a language's orthography marks. No treebank overrules the first two.
+TOLD = "told"
+_CLOSER = (_opens(Opening.TRAILER), s.CLOSES_QUOTE)
+_TOLD = [
+    _joins(TOLD, last=_closes(Closing.TITLE)),
+    _joins(TOLD, next=_CLOSER),
+    _ends("spaced closer", last=(*_CLOSER, ~(s.COMMA | s.COLON)), before=s.FINAL, next=s.CAPITAL),
+]
+
+VERDICTS = [
+    *_LAYOUT,
+    *_TOLD,
+    *_ASIDES,
+    *_ABBREVIATIONS,
+    *_CITATIONS,
+    *_AFTER_ABBREVIATIONS,
+    *_STOPS,
+]

@@ -1,28 +1,34 @@
-"""Reads a user's list of forms, tags and lemmas."""
+"""Reads a user's list of forms, tags, lemmas and features."""
 
 from __future__ import annotations
 
 import csv
 import re
+import sys
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
-from wordclass.annotating.lemmatiser import LONGEST_WORD, plain
 from wordclass.core.columns import Label, tag_spellings
+from wordclass.core.strings import plain
 from wordclass.errors import InputError
 from wordclass.files.access import PathLike
 from wordclass.formats.notes import NO_VALUE
 from wordclass.formats.streams import Input, excerpt, previewed
+from wordclass.models.dictionary import LONGEST_WORD
 
-MOST_ENTRIES = 3_000_000
+MOST_ENTRIES = 10_000_000
 _SEPARATORS = "\t,;| "
 _SAMPLE = 50  # lines
-# What a header may call the form, the tag and the lemma, without case, spaces or punctuation.
+# What a header may call the form, the tag, the lemma and the features, in plain letters.
 _NAMES = (
     "(word|full|surface|inflected)?forms?|(inflected)?words?|tokens?|surface|inflect(ed|ion)|text",
     "([ux]|universal)?(pos|postag|tag)s?|partofspeech(tag)?|wordclass|category",
     "lemmas?|lemmata|headword|lexeme|base|root|stem|(base|root|citation|dictionary|lemma)(form|word)",
+    "(u|ud|morph|morphological)?feat(ure)?s|morph(ology)?",
 )
+_FEATURE = re.compile(r"\w+(\[\w+\])?=\w+(,\w+)*")
 _PHRASE = re.compile(r"part of speech|pos tag|(?!pos|tag|lemma)\w+ form|word class", re.IGNORECASE)
 
 
@@ -30,6 +36,18 @@ class Listing(NamedTuple):
     form: str
     tag: str  # UPOS or XPOS
     lemma: str
+    feats: tuple[str, ...] = ()  # each set that the form may have
+
+
+@lru_cache(1 << 16)
+def _feats(cell: str) -> tuple[str, ...] | None:
+    """With spaces between the sets. None if they are not features as UD writes them."""
+    if cell in NO_VALUE or cell in ("", "_"):
+        return ()
+    sets = [own.split("|") for own in re.sub(r" *([|=,]) *", r"\1", cell).split()]
+    if not all(map(_FEATURE.fullmatch, chain.from_iterable(sets))):
+        return None
+    return tuple("|".join(sorted(own, key=str.lower)) for own in sets)
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -56,7 +74,7 @@ def _role(cell: str) -> int | None:
 
 
 def _header(line: str, separator: str, is_first: bool) -> tuple[list[int], int] | None:
-    """The places of the form, the tag and the lemma, and the number of columns.
+    """The places of the form, the tag, the lemma and any features, and the number of columns.
 
     Above the first entry, a header may have a separator of its own, and one name that is unknown.
     """
@@ -73,18 +91,14 @@ def _header(line: str, separator: str, is_first: bool) -> tuple[list[int], int] 
             roles[roles.index(None)] = lacking.pop()
         # A title or a comment may well have the three names among its words.
         if not lacking and (
-            len(roles) == 3 or (own == separator and not (is_remark and own == " "))
+            len(roles) == 3 + (3 in roles) or (own == separator and not (is_remark and own == " "))
         ):
-            return [roles.index(role) for role in range(3)], len(roles)
+            return [roles.index(role) for role in range(3 + (3 in roles))], len(roles)
     return None
 
 
-def read_dictionary(
-    path: PathLike | None, labels: Iterable[Label], encoding: str | None
-) -> list[Listing]:
+def read_listings(path: PathLike, labels: Iterable[Label], encoding: str | None) -> list[Listing]:
     """Its tags must be among the `labels`. A header may put the fields in another order."""
-    if path is None:
-        return []
     spelling = tag_spellings(labels)
     source = Input(path, encoding)
     sample, lines = previewed(source.lines(), _SAMPLE)
@@ -114,8 +128,13 @@ def read_dictionary(
             continue
         if separator == "\t" and len(cells) > widest == 3:  # several tabs line the columns up
             cells = list(filter(None, cells))
-        whole = max(order) < len(cells) <= widest
-        form, given, lemma = cells = [cells[at] if whole else "" for at in order]
+        if len(cells) > widest == 3:  # no header says what follows, and it may be features
+            feats = _feats(separator.join(cells[3:]))
+            cells = cells if feats is None else cells[:3]
+        elif (feats := _feats("".join(cells[at] for at in order[3:] if at < len(cells)))) is None:
+            raise source.error(number, "features must be like Case=Nom|Number=Sing")
+        whole = max(order[:3]) < len(cells) <= widest
+        form, given, lemma = cells = [cells[at] if whole else "" for at in order[:3]]
         tag = tag_of(given)
         if not tag and (given in NO_VALUE or line.lstrip().startswith("#")):
             continue
@@ -125,7 +144,8 @@ def read_dictionary(
         if not all(cells) or "\t" in "".join(cells):
             raise source.error(
                 number,
-                f"expected a form, a tag and a lemma with tabs between them, not {excerpt(line)}",
+                "expected a form, a tag and a lemma with tabs between them, and then only features "
+                f"such as Number=Plur, not {excerpt(line)}",
             )
         if not entries and _role(given) == 1 and len(form) > 2:  # the tag POS is for 's
             raise source.error(number, "call the header's columns form, tag and lemma")
@@ -140,7 +160,7 @@ def read_dictionary(
             raise source.error(number, f"a form or a lemma has at most {LONGEST_WORD} characters")
         if len(entries) == MOST_ENTRIES:
             raise source.error(number, f"a dictionary has at most {MOST_ENTRIES:,} entries")
-        entries.append(Listing(plain(form), tag, plain(lemma)))
+        entries.append(Listing(plain(form), tag, sys.intern(plain(lemma)), feats or ()))
     if not entries:
         raise InputError(f"{source.name} has no entries: lines of a form, a tag and a lemma")
     if len({own.lemma for own in entries}) > max(5, 1.5 * len({own.form for own in entries})):
