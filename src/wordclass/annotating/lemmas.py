@@ -11,7 +11,7 @@ from wordclass.annotating import lemmatiser, sealing
 from wordclass.annotating.features import Features, as_learnt, nearest
 from wordclass.annotating.lemmatiser import SEALED, UNKNOWN, Origin, Tables, best_readings
 from wordclass.annotating.pairs import Labelled
-from wordclass.annotating.readings import Tags, coarse, ranks_of
+from wordclass.annotating.readings import CLOSED, Tags, coarse, ranks_of
 from wordclass.core.columns import Coded, Label
 from wordclass.core.strings import Buffer, Strings, all_plain, plain
 from wordclass.core.vocabulary import RowCache
@@ -25,7 +25,7 @@ Listed = Mapping[str, Mapping[str, str]]  # a lexicon's lemmas: by word, then by
 Rivals = list[tuple[str, int]]  # a dictionary's lemmas, each with a bit for each of its analyses
 _OF_NOTHING = "_"  # the lemma of the empty string
 _MOST_PAIRS = 2**20
-_NOT_COMPOUNDS = ("PROPN", "X", "SYM", "NUM", "PUNCT", "INTJ")
+_NOT_COMPOUNDS = (*CLOSED, "PROPN", "X", "SYM", "NUM", "PUNCT", "INTJ")
 _SOURCES = {
     Origin.KEPT: "the word itself, as no rule changes it",
     Origin.CORPUS: "the training corpus",

@@ -20,6 +20,7 @@ Tags = tuple[str | None, str | None]  # UPOS and XPOS; parts know labels by thes
 KEYS = 8  # that the features' network sees of a word's readings
 # How the treebank treats a feature that the dictionary gives. By default it always has it too.
 OPTIONAL, IGNORED = "optional", "ignored"
+CLOSED = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")  # classes that gain no new words
 _INFLECTED = ("NOUN", "VERB", "AUX", "ADJ")
 _SPREAD = 0x9E3779B97F4A7C15
 
@@ -42,7 +43,8 @@ def ranks_of(
         wanted = dict.fromkeys([*tags_for(label), *met.get(coarse(label), ())])
         places = [tags.index(tag) for tag in wanted if tag in tags][:LAST_RESORT]
         if places and label[0] in _INFLECTED:
-            row[[tag in _INFLECTED for tag in tags]] = LAST_RESORT
+            others = ("ADJ",) if label[0] == "NOUN" else _INFLECTED  # many nouns look like a verb
+            row[[tag in others for tag in tags]] = LAST_RESORT
         row[places] = range(len(places))
     return ranks
 

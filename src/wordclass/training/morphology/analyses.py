@@ -45,6 +45,7 @@ _SURE_USES, _SURE_SHARE = 10, 0.99  # a pair that is this steady needs no networ
 _MOST_KEYS = 20_000  # in the table; those that have learnt least go
 _SIZE, _UNITS = 64, 64  # of an embedding, and of the hidden layer
 _RATE, _ADAPTING_RATE = 0.008, 0.002
+_TABLE_PACE = 0.5
 _LEAST_STEPS = 150
 _UNLISTED = 0.15  # the share of pairs that act as if the dictionary lacked them
 _LEAST_EXCEPTIONS = 2  # uses of an analysis that the dictionary rules out, for the word to keep it
@@ -240,7 +241,7 @@ class _Fitting:
         Loop(
             name="features",
             network=self.network,
-            optimizers=optimizers_for("adamw", self.network, {self.network.table: 1}),
+            optimizers=optimizers_for("muon", self.network, {self.network.table: _TABLE_PACE}),
             rate=rate,
             epochs=max(epochs, _LEAST_STEPS // batches),
             plan=plan,

@@ -44,10 +44,11 @@ def edit_between(word: str, lemma: str) -> Edit:
     return best
 
 
-def endings(edits: Mapping[str, Edit]) -> Iterator[tuple[str, Guesses]]:
+def endings(edits: Mapping[str, Edit], is_open: bool) -> Iterator[tuple[str, Guesses]]:
     """For one label's words: the guesses for each ending that needs its own.
 
     An ending's counts are smoothed towards the next shorter one's, by Witten and Bell's method.
+    A class that is not open, such as the pronouns, gets no new lemmas.
     """
     uses = Counter(edits.values())
 
@@ -87,7 +88,7 @@ def endings(edits: Mapping[str, Edit]) -> Iterator[tuple[str, Guesses]]:
             for edit, share in shares.items()
             if ending.endswith(edit.suffix)
         }
-        shown = (counts.keys() & scores.keys()) - rules if ending else ()
+        shown = (counts.keys() & scores.keys()) - rules if ending and is_open else ()
         rules = rules | {edit for edit in shown if is_rule(edit, words)}
         # The best rule that always fits sets the bar: what cannot pass it is not kept.
         bar = max(scores[e] for e in rules & scores.keys() if not (e.prefix or e.inner))

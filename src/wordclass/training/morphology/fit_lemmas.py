@@ -27,7 +27,7 @@ from wordclass.annotating.lemmatiser import (
     hashed,
     seeds_of,
 )
-from wordclass.annotating.readings import Tags, coarse, tags_for
+from wordclass.annotating.readings import CLOSED, Tags, coarse, tags_for
 from wordclass.annotating.sealing import sealed
 from wordclass.core.strings import code_points
 from wordclass.core.threads import batches
@@ -172,7 +172,7 @@ class _Table:
         starts: dict[Guesses, int] = {}
         for tags, edits in by_label.items():
             public = {word: own for word, own in edits.items() if self._is_public(word, own)}
-            for ending, guesses in endings(public) if public else ():
+            for ending, guesses in endings(public, tags[0] not in CLOSED) if public else ():
                 if guesses not in starts:
                     starts[guesses] = len(self._guesses)
                     for edit, score, is_rule in guesses:
