@@ -147,6 +147,39 @@ def test_more_lines_overrule_it_and_leave_the_tags_alone(tagger, tmp_path):
     assert [t.lemma for t in after] == ["andar", VERBS[-1] + "ar", NOUNS[-1], "x"]
 
 
+@pytest.mark.parametrize("is_compiled", [False, True])
+def test_a_line_replaces_the_old_readings_of_its_tag(tagger, cli, tmp_path, is_compiled):
+    cli("dictionary a.tsv -o a.dictionary", {"a.tsv": f"creo\tVERB\tcrecer\t{SECOND}\n"})
+    more = tmp_path / ("a.dictionary" if is_compiled else "a.tsv")
+    own = wordclass.train(TRAIN[:5], init=tagger, columns="lemma", dictionary=more, progress=False)
+    assert last(own, "yo", "creo").confidence == last(tagger, "yo", "creo").confidence
+    own = wordclass.load(own, lexicon={"tags": {"creo": "VERB"}})
+    found = [last(own, "yo", word) for word in ("creo", "voy")]
+    assert [(t.lemma, t.feats) for t in found] == [("crecer", SECOND), ("ir", FIRST)]
+
+
+def test_a_lines_lemma_keeps_its_own(tmp_path):
+    (more := tmp_path / "more.tsv").write_text("wounded\tVERB\twound\n")
+    corpus = wordclass.load().tag("It rains.").sentences
+    own = wordclass.train(corpus, init="en", columns="lemma", dictionary=more, progress=False)
+    assert own.tag("He wound the clock.")[1].lemma == "wind"
+
+
+def test_a_correction_wins_over_the_features_choice(tagger):
+    own = wordclass.load(tagger, lexicon={"tags": {"creo": "VERB"}})
+    fixed = sentence("yo", "creo", "VERB", "crear", FIRST)
+    own = wordclass.train([fixed], init=own, columns="lemma", progress=False)
+    assert last(own, "yo", "creo").lemma == "crear"
+
+
+def test_features_in_another_notation_are_passed_over(tmp_path):
+    (path := tmp_path / "words").write_text(
+        "form,tag,lemma,morph\n# a, b, c, d\noxen,NOUN,ox,nom.pl\n"
+    )
+    with pytest.warns(UserWarning, match="line 3: features"):
+        assert read_listings(path, [("NOUN", None, None)], None) == [("oxen", "NOUN", "ox", ())]
+
+
 def test_a_packages_own_file_can_be_replaced(tagger, cli, lines, tmp_path):
     (path := tmp_path / "xx.safetensors").write_bytes(
         model_of(tagger).without_dictionary().to_bytes()
@@ -170,6 +203,7 @@ def test_a_packages_own_file_can_be_replaced(tagger, cli, lines, tmp_path):
     [
         "oxen\tNOUN\tox\tCase=Acc,Nom|Number=Plur\n",
         "oxen|NOUN|ox|Number=Plur|Case=Acc,Nom\r\n",
+        "form|tag|lemma|feats\noxen|NOUN|ox|Case=Acc,Nom|Number=Plur\n",
         'oxen,NOUN,ox,"Case=Acc,Nom | Number=Plur"\n',
         "Features;Lemma;POS;Form;Note\nCase=Acc,Nom|Number=Plur;ox;noun;oxen;rare\n",
     ],
@@ -189,19 +223,17 @@ LISTINGS = st.lists(
 @given(LISTINGS, LISTINGS, st.lists(WORDS))
 def test_compiling_loses_nothing_and_c_finds_what_python_does(first, second, others):
     part = compiled(second, compiled(first))
-    listed = {(without_yo(own.form.lower()), *own[1:3]) for own in first + second}
-    itself = {(without_yo(lemma.lower()), tag, lemma) for _, tag, lemma in listed}
+    old, new = ({(without_yo(s.form.lower()), *s[1:3]) for s in own} for own in (first, second))
+    listed = new | {own for own in old if own[:2] not in {one[:2] for one in new}}
     forms = Dictionary(part).forms
-    found = {(own.tag, own.lemma) for own in decompiled(part)}
-    assert {own[1:] for own in listed} == found
+    assert {own[1:] for own in listed} == {own[1:3] for own in decompiled(part)}
     words = [own[0] for own in listed] + others
     matches = dictionary.look_up(forms, words)
     assert [*matches] == [*native.REFERENCES["look_up"](forms, words)]
     for word, match in zip(words, matches, strict=True):
         lemmas = {forms.lemma(word, own) for own in forms.readings_of(match // 2)}
         if not match % 2 and word == without_yo(word):
-            assert {own[2] for own in listed if own[0] == word} <= lemmas
-            assert lemmas <= {own[2] for own in listed | itself if own[0] == word}
+            assert {own[2] for own in listed if own[0] == word} == lemmas
 
 
 def test_c_lemmatises_as_python_does(tagger, monkeypatch):

@@ -44,3 +44,15 @@ def test_outputs_have_no_space_for_it(times, tmp_path):
 @pytest.mark.parametrize(("text", "layout"), [("学\n\n校", "text"), ("学\n校", "lines")])
 def test_a_break_that_ends_a_sentence_still_does(text, layout):
     assert len(Tokenizer("generic").split(text, layout).bounds) == 3
+
+
+@pytest.mark.parametrize("text", ["# 概要\n本の話です。", "買い物\n・りんご\n・本\n以上です。"])
+def test_headings_and_bullets_keep_their_breaks(text):
+    doc = wordclass.load(JAPANESE).tokenize(text)
+    assert not any("\n" in text[token.start : token.end] for token in doc)
+    assert len(doc.sentences) > 1
+
+
+def test_a_listed_name_may_wrap():
+    tagger = wordclass.load(JAPANESE, lexicon={"entities": {"東京大学": "ORG"}})
+    assert [own.label for own in tagger.tag("東京\n大学に行く。").entities] == ["ORG"]

@@ -12,10 +12,11 @@ from wordclass.core.batch import Batch
 from wordclass.core.bio import OUTSIDE, Range, labels_for
 from wordclass.core.columns import Coded
 from wordclass.core.strings import as_seen
+from wordclass.splitting.wraps import without_wraps
 
 
 def _plain(text: str) -> str:
-    return " ".join(as_seen(text).replace("\u2019", "'").split())
+    return " ".join(as_seen(without_wraps(text)).replace("\u2019", "'").split())
 
 
 def _may_touch(left: str, right: str) -> bool:

@@ -229,7 +229,7 @@ class _Lemmatiser:
             edit = Edit(suffix=folded[kept:], new_suffix=lemma[kept:])
             return self._cased(word, folded, edit, usual), Origin.LAST_PART
         edit, origin = self._guess(folded)
-        if found and origin != Origin.KNOWN_RULE:
+        if found and origin == Origin.RULE:
             return forms.lemma(folded, found[0]), Origin.OTHER_TAG
         return self._cased(word, folded, edit), origin
 

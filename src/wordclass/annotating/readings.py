@@ -43,8 +43,7 @@ def ranks_of(
         wanted = dict.fromkeys([*tags_for(label), *met.get(coarse(label), ())])
         places = [tags.index(tag) for tag in wanted if tag in tags][:LAST_RESORT]
         if places and label[0] in _INFLECTED:
-            others = ("ADJ",) if label[0] == "NOUN" else _INFLECTED  # many nouns look like a verb
-            row[[tag in others for tag in tags]] = LAST_RESORT
+            row[[tag != "PROPN" for tag in tags]] = LAST_RESORT
         row[places] = range(len(places))
     return ranks
 

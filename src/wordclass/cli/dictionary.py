@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from wordclass.cli import training_flags
 from wordclass.core.tagsets import UPOS
 from wordclass.errors import InputError
-from wordclass.files.access import replacing
-from wordclass.files.contents import DICTIONARY
+from wordclass.files.access import as_path, replacing
+from wordclass.files.contents import DICTIONARY, contents_of
 from wordclass.files.guard import check_outputs
 from wordclass.formats.streams import STANDARD, writing
 from wordclass.models import dictionary, is_language, locate
@@ -30,11 +30,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _list(source: str, output: str) -> None:
-    check_outputs([output], [locate(source)], ())
-    is_model = is_language(source) or not source.endswith(dictionary.SUFFIX)
-    part = (
-        model_of(source).part(dictionary.DICTIONARY_PART) if is_model else dictionary.mapped(source)
-    )
+    if output.endswith(dictionary.SUFFIX):
+        raise InputError(f"{source} is listed as text, so give -o a name such as words.tsv")
+    check_outputs([output], [path := locate(source)], ())
+    if contents_of(as_path(path)) == DICTIONARY:
+        part: Part | None = dictionary.mapped(path)
+    else:
+        part = model_of(source).part(dictionary.DICTIONARY_PART)
     if not part:
         raise InputError(f"{source} has no dictionary")
     with writing(output) as file:

@@ -226,6 +226,7 @@ def file_bytes(part: Part) -> bytes:
 
 
 def is_compiled(location: PathLike) -> bool:
+    """Whether it is a safetensors file, as a model is too."""
     with reading(location) as path:
         if not path.is_file():  # a pipe can be read only once
             return False

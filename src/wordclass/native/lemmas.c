@@ -245,7 +245,7 @@ static void find_lemma(const Lemmatiser *own, const uint32_t *codes, Pair *pair,
             pair->origin = LAST_PART;
         } else if (found.rank >= LAST_RESORT) {
             edit = guess(own, folded, &pair->origin);
-            if (found.count && pair->origin != KNOWN_RULE) pair->origin = OTHER_TAG;
+            if (found.count && pair->origin == RULE) pair->origin = OTHER_TAG;
         }
         if (found.rank < LAST_RESORT || pair->origin == OTHER_TAG) {
             pair->lemma_size = listed_lemma(found, folded, out).size, pair->wanted = found.lemma_case;

@@ -25,6 +25,7 @@ from wordclass.pipeline.stages import Pipeline
 from wordclass.search.excerpts import columns_in, lacking, written
 from wordclass.search.matcher import Matcher
 from wordclass.search.pattern import ATTRIBUTES
+from wordclass.splitting.wraps import without_wraps
 
 
 class Found(NamedTuple):
@@ -130,7 +131,8 @@ class Search:
             cuts = np.array([starts[lefts], starts[firsts], ends[lasts - 1], ends[rights - 1]])
             for part in range(3):
                 places = zip(*cuts[part : part + 2].tolist(), strict=True)
-                cells.append([" ".join(text[start:end].split()) for start, end in places])
+                parts = (without_wraps(text[start:end]) for start, end in places)
+                cells.append([" ".join(own.split()) for own in parts])
         for name in self.columns if len(numbers) else ():
             coded = stretch.filled(name.removesuffix("%c"))
             places = zip(firsts.tolist(), lasts.tolist(), strict=True)

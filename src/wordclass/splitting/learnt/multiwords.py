@@ -58,7 +58,9 @@ class Guesser:
         # A hyphen shows where a clitic starts, so there the dictionary need not know the verb.
         places = [at for at, form in enumerate(forms) if "-" in form]
         guessed = self._guessed([forms[at] for at in places], [tokens[at] for at in places])
-        return {places[at]: words for at, words in guessed.items()} | self._listed.splits(forms)
+        return {places[at]: words for at, words in guessed.items()} | self._listed.splits(
+            forms, tokens
+        )
 
     def _guessed(self, forms: list[str], tokens: list[str]) -> dict[int, list[str]]:
         found = self._after.splits(forms, tokens) if self._after else {}

@@ -19,6 +19,7 @@ from wordclass.splitting.sentences import Closing, Opening
 
 _LONGEST = 80  # characters of a chunk that is looked at
 _LETTER = r"[^\W\d_]"
+_STOPPED = {"abbreviations": Closing.ABBREVIATION, "labels": Closing.LABEL, "titles": Closing.TITLE}
 
 
 def _strings(part: Part, name: str) -> list[str]:
@@ -45,27 +46,37 @@ class Orthography:
     """Overrules the learnt tokens of a chunk."""
 
     def __init__(self, part: Part, dictionary: Dictionary | None) -> None:
-        titles, abbreviations = (_strings(part, name) for name in ("titles", "abbreviations"))
-        self._closings = dict.fromkeys(abbreviations, Closing.ABBREVIATION)
-        self._closings |= dict.fromkeys(titles, Closing.TITLE)
+        self._closings = {
+            word: closing for name, closing in _STOPPED.items() for word in _strings(part, name)
+        }
         capitalised = {word[0].upper() + word[1:]: own for word, own in self._closings.items()}
         self._closings = capitalised | self._closings
         self._closers = "".join(_strings(part, "closers"))
         self._inner, self._loose = _strings(part, "inner"), _strings(part, "loose")
-        self._dictionary = dictionary
+        self._linking, self._hosts = _strings(part, "linking"), _strings(part, "loose_hosts")
+        self._dictionary, self._quotatives = dictionary, tuple(_strings(part, "quotatives"))
         # Every chunk that it may change has one of these.
         marks = {own[0] for own in (*self._inner, *self._loose, *self._closers)} | {*".’"}
         self._marked = re.compile(f"[{re.escape(''.join(marks))}]").search
         self._ending = cache(lambda name: re.compile(self._source(name), re.IGNORECASE))
 
     def _source(self, name: str) -> str:
-        endings = _any_of(self._inner) if name == "inner" else f"{_any_of(self._loose)}{{1,3}}"
-        return rf"(?<!{_LETTER})({_LETTER}{{1,40}})({endings})(?![\w-])"
+        endings = rf"{_any_of(self._loose)}{{1,3}}(?:(?![\w-])|(?<=['’]))"
+        if name == "inner":
+            endings = rf"{_any_of(self._linking)}[\w-]*\w|{_any_of(self._inner)}(?![\w-])"
+        return rf"(?<!{_LETTER})({_LETTER}{{1,40}})({endings})"
 
     def mended(self, chunks: list[str], shapes: Iterator[Shape]) -> Iterator[Shape]:
         for chunk, shape in zip(chunks, shapes, strict=True):
+            if self._quotatives and self._is_quotative(chunk):
+                shape = shape._replace(opening=Opening.TRAILER)
             is_plain = chunk.isalpha() or not self._marked(chunk) or len(chunk) > _LONGEST
             yield shape if is_plain else self._mended(chunk, shape)
+
+    def _is_quotative(self, chunk: str) -> bool:
+        """Whether it starts as what follows a quotation does. One kana may well start a word."""
+        found = (own for own in self._quotatives if chunk.startswith(own))
+        return any(own[1:] or not "\u3041" <= chunk[1:2] <= "\u3096" for own in found)
 
     def _mended(self, chunk: str, shape: Shape) -> Shape:
         if chunk[0] in self._closers and not any(map(str.isalnum, chunk)):
@@ -76,7 +87,8 @@ class Orthography:
             if word in self._closings:
                 tokens = [(len(stopped) - len(word), len(stopped))]
                 if stopped == chunk:
-                    shape = shape._replace(closing=self._closings[word], stop=0)
+                    closing = self._closings[word]
+                    shape = shape._replace(closing=closing, stop=int(closing == Closing.LABEL))
             elif stopped[:-1].isalpha():
                 return shape
         if self._inner and (found := self._ending("inner").search(chunk)):
@@ -96,7 +108,7 @@ class Orthography:
         if not self._dictionary:
             return []
         whole, host = self._dictionary.entries([found[0], found[1]])
-        if whole or not _is_verb(self._dictionary, host, ()):
+        if whole or not (found[1].lower() in self._hosts or _is_verb(self._dictionary, host, ())):
             return []
         endings = re.findall(_any_of(self._loose), found[2], re.IGNORECASE)
         edges = [*accumulate(map(len, endings), initial=found.start(2))]
@@ -116,16 +128,16 @@ class ListedClitics:
     def _class_of(self, word: str) -> int:
         return self._is_host(self._dictionary.entries([word])[0])
 
-    def splits(self, forms: Sequence[str]) -> dict[int, list[str]]:
-        """By place, the words of the folded `forms` that have several."""
+    def splits(self, forms: Sequence[str], tokens: Sequence[str]) -> dict[int, list[str]]:
+        """By place, the words of those that have several. `forms` are the `tokens`, folded."""
         places = [at for at, form in enumerate(forms) if form.endswith(self._endings)]
         entries, found = self._dictionary.entries([forms[at] for at in places]), {}
         for at in (at for at, entry in zip(places, entries, strict=True) if not entry):
             readings = self._inventory.readings(forms[at], self._class_of)
             if verbs := [own for own in readings if own.host_class]:
                 found[at] = self._inventory.words_of(max(verbs, key=lambda own: len(own.stem)))
-        if not self._tokens.keys().isdisjoint(forms):
-            found |= {at: self._tokens[own] for at, own in enumerate(forms) if own in self._tokens}
+        for spelt in (own for own in (forms, tokens) if not self._tokens.keys().isdisjoint(own)):
+            found |= {at: self._tokens[own] for at, own in enumerate(spelt) if own in self._tokens}
         return found
 
 

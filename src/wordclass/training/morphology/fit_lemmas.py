@@ -41,6 +41,7 @@ from wordclass.training.privacy import is_public
 
 _CASE_PRIOR = 2.0  # in words: how far a label's cases lean on all labels'
 _FEW_WORDS = 20  # with fewer in the corpus, a label learns its endings from the dictionary too
+_FEW_ALIKE = 3  # an edit that fewer words have is irregular
 _MOST_SAMPLED = 30_000  # of the dictionary's lines, for that
 _LEAST_MEETINGS, _LEAST_AGREEMENT = 5, 0.85  # for another of its tags to serve a label
 
@@ -123,9 +124,14 @@ class _Table:
         found = [
             (commonest(own), tags[0] or tags[1]) for (_, tags), own in self._sources.seen.items()
         ]
+        # The dictionary vouches for its other lemmas itself, as they are among its forms.
+        unlisted = {(own.lemma, own.tag) for own in self._sources.listed}
+        unlisted.difference_update(own[:2] for own in self._sources.listed)
+        for lemma, tag in sorted(unlisted):
+            found += {(lemma, coarse(tags)) for tags in self._tags if tag in tags}
         known: dict[tuple[str, str | None], list[int]] = defaultdict(lambda: [0] * len(Case))
-        for lemma, tag in found:
-            known[lemma.lower(), tag][case_of(lemma, lemma.lower())] += 1
+        for lemma, own in found:
+            known[lemma.lower(), own][case_of(lemma, lemma.lower())] += 1
         return known
 
     def _cases(self, learnt: list[Tags]) -> NDArray[np.uint8]:
@@ -271,10 +277,13 @@ class _Table:
         self._add_guesses(by_label)
         if self._earlier and self._sources.listed:
             self._overrule(fixed)
-        # A word of the corpus is stored only if it would otherwise come out wrong.
+        # A word of the corpus is stored if it would come out wrong, or is an irregular last part.
+        words = Counter(self._between(word, lemma) for (word, _), lemma in self._folded.items())
         for _ in range(2):  # a stored word can mislead a longer one that ends in it
-            for (word, tags), answer, _ in self._answers(fixed, list(self._folded)):
-                if answer.lower() != (lemma := self._folded[word, tags]):
+            for (word, tags), answer, origin in self._answers(fixed, list(self._folded)):
+                edit = self._between(word, lemma := self._folded[word, tags])
+                is_odd = origin == Origin.KNOWN_RULE and (edit.inner or words[edit] < _FEW_ALIKE)
+                if answer.lower() != lemma or (is_odd and description["compounds"]):
                     self._put(self._seeds(tags).folded, word, self._number(self._edit(word, lemma)))
         for (word, tags), answer, _ in self._answers(fixed, list(self._sources.seen)):
             if answer != (lemma := commonest(self._sources.seen[word, tags])):

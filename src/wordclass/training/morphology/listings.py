@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import re
 import sys
+import warnings
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain
@@ -42,7 +43,7 @@ class Listing(NamedTuple):
 @lru_cache(1 << 16)
 def _feats(cell: str) -> tuple[str, ...] | None:
     """With spaces between the sets. None if they are not features as UD writes them."""
-    if cell in NO_VALUE or cell in ("", "_"):
+    if cell in NO_VALUE or cell in ("", "_", "-"):
         return ()
     sets = [own.split("|") for own in re.sub(r" *([|=,]) *", r"\1", cell).split()]
     if not all(map(_FEATURE.fullmatch, chain.from_iterable(sets))):
@@ -99,7 +100,8 @@ def _header(line: str, separator: str, is_first: bool) -> tuple[list[int], int] 
 
 def read_listings(path: PathLike, labels: Iterable[Label], encoding: str | None) -> list[Listing]:
     """Its tags must be among the `labels`. A header may put the fields in another order."""
-    spelling = tag_spellings(labels)
+    if not (spelling := tag_spellings(labels)):
+        raise InputError("a dictionary needs a model with tags: add upos or xpos to the columns")
     source = Input(path, encoding)
     sample, lines = previewed(source.lines(), _SAMPLE)
 
@@ -119,7 +121,7 @@ def read_listings(path: PathLike, labels: Iterable[Label], encoding: str | None)
 
     separator = max(_SEPARATORS, key=fit)
     entries: list[Listing] = []
-    order, widest = [0, 1, 2], 3
+    order, widest, unread = [0, 1, 2], 3, 0
     for number, line in source.below_title(lines, is_data):
         if not (cells := _cells(line, separator)):
             continue
@@ -128,12 +130,14 @@ def read_listings(path: PathLike, labels: Iterable[Label], encoding: str | None)
             continue
         if separator == "\t" and len(cells) > widest == 3:  # several tabs line the columns up
             cells = list(filter(None, cells))
-        if len(cells) > widest == 3:  # no header says what follows, and it may be features
-            feats = _feats(separator.join(cells[3:]))
-            cells = cells if feats is None else cells[:3]
-        elif (feats := _feats("".join(cells[at] for at in order[3:] if at < len(cells)))) is None:
-            raise source.error(number, "features must be like Case=Nom|Number=Sing")
-        whole = max(order[:3]) < len(cells) <= widest
+        feats = None
+        if len(cells) > widest == 3 or order[3:] == [widest - 1]:  # separators may stand in them
+            at = max(widest - len(order[3:]), 3)
+            feats = _feats(separator.join(cells[at:]))
+            cells = cells if feats is None else cells[:at]
+        elif order[3:] and order[3] < len(cells):
+            feats = _feats(cells[order[3]])
+        whole, cells_given = max(order[:3]) < len(cells) <= widest, cells
         form, given, lemma = cells = [cells[at] if whole else "" for at in order[:3]]
         tag = tag_of(given)
         if not tag and (given in NO_VALUE or line.lstrip().startswith("#")):
@@ -160,7 +164,15 @@ def read_listings(path: PathLike, labels: Iterable[Label], encoding: str | None)
             raise source.error(number, f"a form or a lemma has at most {LONGEST_WORD} characters")
         if len(entries) == MOST_ENTRIES:
             raise source.error(number, f"a dictionary has at most {MOST_ENTRIES:,} entries")
+        if feats is None and order[3:] and order[3] < len(cells_given):
+            unread = unread or number
         entries.append(Listing(plain(form), tag, sys.intern(plain(lemma)), feats or ()))
+    if unread:
+        warnings.warn(
+            f"{source.name}, line {unread}: features that are not like Case=Nom|Number=Sing are "
+            "passed over, here and below",
+            stacklevel=4,
+        )
     if not entries:
         raise InputError(f"{source.name} has no entries: lines of a form, a tag and a lemma")
     if len({own.lemma for own in entries}) > max(5, 1.5 * len({own.form for own in entries})):

@@ -14,7 +14,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclass.core.columns import Label
+from wordclass.core.columns import Label, tag_spellings
 from wordclass.core.strings import code_points, shared_start
 from wordclass.errors import InputError
 from wordclass.files.access import PathLike
@@ -116,17 +116,20 @@ class _Compiler:
         return Reading(self._endings[spelt[kept:]], cut, own, case, sense, skipped)
 
     def _entry(self, readings: tuple[Reading, ...], old: int) -> int:
-        """The new readings come first, so they win."""
+        """The new readings replace the old ones of their tags, but for features that they lack."""
         if (number := self._known.get((readings, old))) is not None:
             return number
         joined: dict[tuple[str, Reading], set[str]] = defaultdict(set)
+        earlier = [self._senses[own.sense] for own in self._entries[old]]
         for own in readings:
             tag, feats = self._senses[own.sense]
-            joined[tag, own._replace(sense=0)].update(feats)
+            inherited = (one for theirs, sets in earlier if theirs == tag for one in sets)
+            joined[tag, own._replace(sense=0)].update(feats or inherited)
         senses = [(tag, (*sorted(feats),)) for (tag, _), feats in joined.items()]
         numbers = [self._number(own, self._senses, own) for own in senses]
         whole = [own._replace(sense=n) for (_, own), n in zip(joined, numbers, strict=True)]
-        whole += self._entries[old]
+        tags = {tag for tag, _ in joined}
+        whole += [own for own in self._entries[old] if self._senses[own.sense][0] not in tags]
         profile = frozenset(own.sense for own in whole)
         keys = self._keys[self._profiles[old]]
         if not self._keeps_keys:
@@ -145,16 +148,10 @@ class _Compiler:
         return state
 
     def add(self, listings: list[Listing]) -> int:
-        """The root of a minimal automaton, in which states that accept the same endings are one.
-
-        A lemma is a form of itself, unless a line says otherwise.
-        """
+        """The root of a minimal automaton, in which states that accept the same endings are one."""
         found: dict[str, tuple[Reading, ...]] = {}
         shared: dict[tuple[Reading, ...], tuple[Reading, ...]] = {}
-        lemmas = dict.fromkeys((own.lemma, own.tag) for own in listings)
         for listing in listings:
-            lemmas.pop((listing.form, listing.tag), None)
-        for listing in chain(listings, (Listing(lemma, tag, lemma) for lemma, tag in lemmas)):
             folded = without_yo(listing.form.lower())
             if len(folded) <= LONGEST_WORD and "\0" not in folded:
                 units = _ASTRAL.sub(_surrogates, folded)
@@ -239,12 +236,18 @@ def chosen_dictionary(
 ) -> tuple[Part | None, list[Listing]]:
     """The new model's dictionary, and the lines that are to overrule its corpus.
 
-    A list is added to the `earlier` model's dictionary, and a compiled one takes its place.
+    A list is added to the `earlier` model's dictionary. A compiled one takes its place, unless the
+    tags, which read that, are to stay as they are.
     """
     inherited = earlier.part(DICTIONARY_PART) if earlier else None
     if path is None:
         return inherited, []
     if dictionary.is_compiled(path):
-        return dictionary.mapped(path), []
+        part = dictionary.mapped(path)
+        if tag_spellings(labels).keys().isdisjoint(Dictionary(part).tags):
+            raise InputError(f"{path} has none of the model's tags. Compile it with those")
+        if inherited and keeps_tags:
+            part = compiled([*decompiled(part)], inherited, keeps_keys=True)
+        return part, []
     listings = read_listings(path, labels, encoding)
     return compiled(listings, inherited, keeps_tags), listings

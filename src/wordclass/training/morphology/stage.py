@@ -12,6 +12,7 @@ from wordclass.annotating.features import Analysis, Choices, as_learnt
 from wordclass.annotating.lemmas import learnt_tags
 from wordclass.annotating.readings import Tags
 from wordclass.core.views import Sentence
+from wordclass.models.dictionary import Dictionary
 from wordclass.models.file import PART_OF_COLUMN, Model
 from wordclass.models.parts import Part
 from wordclass.tagger import Tagger
@@ -110,9 +111,13 @@ class MorphologyStage:
                 )
         model = Seen.of([s for own in lessons for s, _ in own]).recorded_in(model, self.earlier)
         model, public = self._with(model, parts, {}), sources.public()
+
+        def is_public(word: str, known: Dictionary | None = model.dictionary) -> bool:
+            return word in public or bool(known and known.entries([word])[0])
+
         for column, lesson in corrections:
             if lesson:  # a lemma would spell out its word
-                may_store = public.__contains__ if column == "lemma" else None
+                may_store = is_public if column == "lemma" else None
                 model = remembering(model, [s for s, _ in lesson], column, may_store)
         dev = Seen.by(model).fair(self.dev.sentences) if self.dev else ()
         scores = _scores(model, dev, self.columns) if dev else {}

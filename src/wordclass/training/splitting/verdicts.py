@@ -203,12 +203,13 @@ _STOPS = [
     _ends("stop", last=_closes(Closing.ITEM), before=(s.LOWER, s.RUNS_ON), next=s.CAPITAL),
 ]
 
-# What a language's orthography marks. No treebank overrules the first two.
+# What a language's orthography marks. No treebank overrules the first three.
 TOLD = "told"
 _CLOSER = (_opens(Opening.TRAILER), s.CLOSES_QUOTE)
 _TOLD = [
     _joins(TOLD, last=_closes(Closing.TITLE)),
     _joins(TOLD, next=_CLOSER),
+    _joins(TOLD, last=s.CLOSES_QUOTE, next=(_opens(Opening.TRAILER), ~(_LINE | s.CAPITAL))),
     _ends("spaced closer", last=(*_CLOSER, ~(s.COMMA | s.COLON)), before=s.FINAL, next=s.CAPITAL),
 ]
 
