@@ -8,8 +8,8 @@ OTHER := .venv-other
 NATIVE := src/wordclass/native
 BUILD_INPUTS := pyproject.toml setup.py $(wildcard $(NATIVE)/*.c $(NATIVE)/*.h)
 NATIVE_TESTS := engine/test_bindings engine/test_features engine/test_parity engine/test_strings \
-    formats/test_grid formats/test_templates morphology/test_predicting search/test_matching \
-    spans/test_finding_spans text/test_sentence_ends text/test_tokenizer
+    formats/test_grid formats/test_templates morphology/test_dictionary morphology/test_predicting \
+    search/test_matching spans/test_finding_spans text/test_sentence_ends text/test_tokenizer
 IN_DEV := PATH="$(CURDIR)/$(DEV)/bin:$$PATH"
 
 .PHONY: demo test lint test-install test-python test-arm test-sanitized fuzz clean

@@ -267,7 +267,8 @@ def portuguese(folder: Path) -> Iterator[Entry]:
 
 
 RUSSIAN = table(
-    "Case nomn:Nom gent:Gen datv:Dat accs:Acc ablt:Ins loct:Loc voct:Voc gen2:Gen acc2:Acc loc2:Loc;"
+    "Case nomn:Nom gent:Gen datv:Dat accs:Acc ablt:Ins loct:Loc voct:Voc gen2:Gen acc2:Acc "
+    "loc2:Loc;"
     "Number sing:Sing plur:Plur; Gender masc:Masc femn:Fem neut:Neut; Animacy anim:Anim inan:Inan;"
     "Aspect perf:Perf impf:Imp; Tense pres:Pres past:Past futr:Fut; Mood indc:Ind impr:Imp;"
     "Person 1per:1 2per:2 3per:3 excl:2 incl:1; Voice pssv:Pass; Variant ADJS:Short PRTS:Short;"

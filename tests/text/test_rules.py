@@ -25,6 +25,8 @@ TOKENS = {
     "at 10:30pm on 3/14/2021, the 4th": "at 10:30 pm on 3/14/2021 , the 4th",
     "call 555-010-9999 from 9-5 and/or": "call 555-010-9999 from 9 - 5 and / or",
     "good😋😋 👩‍🍳 👍🏽 🇫🇷🇩🇪 ❤️ :-) <3": "good 😋 😋 👩‍🍳 👍🏽 🇫🇷 🇩🇪 ❤️ :-) <3",
+    "_never_, __my_own__ _4th_ _isn't_": "_ never _ , __ my_own __ _ 4th _ _ is+n't _",
+    "@jo_ jo_@example.org ^_^": "@jo_ jo_@example.org ^_^",
     "“Really?!” she said": "“ Really ?! ” she said",
     "warm, e.g. a scarf from the U.S.?": "warm , e.g. a scarf from the U.S. ?",
     "\ufeffThe\u200bco\xadoperative\xa0one\u200e.": "The co\xadoperative one .",

@@ -10,12 +10,13 @@ from text.prose import english, english_part, paragraphs, treebank
 from text.splitting import check_offsets, sentences, shown, streamed
 from text.treebanks import read
 
+import wordclass
 from wordclass import native
 from wordclass.errors import ModelError
 from wordclass.models.parts import Part
 from wordclass.splitting import Tokenizer, chunks, pieces
 from wordclass.splitting import sentences as limits
-from wordclass.splitting.ends import contexts
+from wordclass.splitting.ends import contexts, signs
 from wordclass.splitting.learnt.stored import section
 from wordclass.training.splitting.fit_splitter import learn_splitter
 
@@ -93,6 +94,19 @@ def test_two_sentences_with_no_space(expected):
 )
 def test_citations_and_speakers_stay_in_their_sentence(expected):
     check(expected)
+
+
+@pytest.mark.parametrize(
+    ("chunk", "opens"),
+    [("<", False), ("<=", False), ("(<5", False), ("<3", False), ("<<Go", True), ("«", True)],
+)
+def test_less_than_opens_no_quotation(chunk, opens):
+    found = signs.outline_traits(signs.read_chunk(chunk)[1])[0]
+    assert bool(found & signs.OPENS_QUOTE) == opens
+
+
+def test_a_comparison_does_not_hold_its_sentence_open():
+    assert len(wordclass.tag("We know x < 2. It works.").sentences) == 2
 
 
 def test_the_lexicon_has_the_last_word():

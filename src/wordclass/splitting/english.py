@@ -19,6 +19,8 @@ _TYPOGRAPHY = "[^ -~‘“”–—…]"
 _EMOTICON = r"""
     >?[:;=]['-]?(?:\)+|\(+|[DPpO/|\]](?![\w/]))(?!\w) | ^\(-?:$ | \^_*\^ | -_+- | </?3+(?![\w.,])
 """
+# Underscores belong to a word only inside it. At its edges they are emphasis.
+_REST, _END = r"(?>(?:_*+[^\W_]++)*)", r"(?!_*+[^\W_])"
 # The first alternative that matches wins. Python before 3.11.5 misreads a possessive repeat of
 # anything but one character, so groups are atomic instead.
 _TOKEN = rf"""(?x)
@@ -29,21 +31,21 @@ _TOKEN = rf"""(?x)
   | (?<!\w)[@\#][^\W\d]\w*+                                          # a handle or a hashtag
   | (?:(?:\w[\w-]{{0,63}}+\.){{1,8}}|(?<![\w.])\.)(?i:{"|".join(sorted(words.NAME_ENDINGS))})\b
     (?:\.?/[\w/%=&~\#-]*+(?>(?:[.?][\w/%=&~\#-]++)*))?               # a domain or a file
-  | (?:Ph\.D|[MB]\.Sc|[^\W\d_](?:\.[^\W\d_])+)(?!\w)                 # U.S, before its last stop
-  | [a-z]++(?>(?:\.[a-z]{{2,}}+){{2,}})(?!\w)                        # a dotted name
+  | (?:Ph\.D|[MB]\.Sc|[^\W\d_](?:\.[^\W\d_])+){_END}                 # U.S, before its last stop
+  | [a-z]++(?>(?:\.[a-z]{{2,}}+){{2,}}){_END}                        # a dotted name
   | (?:\d{{1,2}}/\d{{1,2}}/\d{{2,4}} | (?:\d-)?\d{{3}}[-/]\d{{3}}-\d{{4}} | \d{{3}}-\d{{4}}
     | \d{{4}}-\d\d-\d\d | \d\d?-\d\d?-\d{{2,4}} | \d{{5}}-\d{{4}} | \d-\d{{4}}
     | \d\d?/\d\d?)(?!\d)                                             # a date or a phone number
-  | (?:\d++(?:,\d{{3}})*(?i:st|nd|rd|th|s) | \d*0's | (?<!\w)['‘]\d\ds?(?!'))(?!\w)   # 4th, 1990s
-  | \d[A-Z](?!\w)(?<![KMB]) | \d++[A-Za-z]++\d\w*+                   # 3D, 4x4
+  | (?:\d++(?:,\d{{3}})*(?i:st|nd|rd|th|s) | \d*0's | (?<!\w)['‘]\d\ds?(?!')){_END}   # 4th, 1990s
+  | \d[A-Z]{_END}(?<![KMB]) | \d++[A-Za-z]++\d{_REST}               # 3D, 4x4
   | (?:\d++|(?<![\w.])\.\d++)(?>(?:[.:]\d++|,\d{{2,3}}(?!\d))*)      # a number, without its unit
-  | (?<![\w'])'(?i:{"|".join(sorted(words.ELISIONS))})(?![\w']) | (?<=\w)'[sS](?!\w)
+  | (?<![\w'])'(?i:{"|".join(sorted(words.ELISIONS))})(?![\w']) | (?<=\w)'[sS]{_END}
   | ^[A-Za-z]{{1,2}}-(?=,?$) | ^\+\d++(?![.,]\d)                     # a broken word, a country code
-  | (?:[A-Z]{{1,3}}&[A-Z]{{1,3}} | [a-z]&[a-z] | [bw]/[co] | [nN]/[aA])(?!\w) | w/(?!\w)
+  | (?:[A-Z]{{1,3}}&[A-Z]{{1,3}} | [a-z]&[a-z] | [bw]/[co] | [nN]/[aA]){_END} | w/{_END}
   | [A-Z]{{1,2}}\$ | [CF]\#|C\+\+
   | {_EMOTICON}
-  | (?:(?i:{"|".join(sorted(words.PREFIXES))})-(?=[^\W_](?!\.\w\.)))*
-    [^\W_]\w*+(?>(?:['`][^\W\d_]++|\*++[a-z]++|(?<=\d)\.\d\w*+)*)    # a word
+  | (?:(?i:{"|".join(sorted(words.PREFIXES))})-(?=[^\W_](?!\.\w\.)))*    # a word
+    [^\W_]{_REST}(?>(?:['`][^\W\d_]++|\*++[a-z]++|(?<=\d)\.\d{_REST})*)
   | \.{{2,}}+ | [.?!]++ | …+\.* | ‘'
   | -++>|<-++ | [-=_*~+]{{4,}}+ | [<>]= | ([-=_*~+\#$<>'‘`,/\\])\1*
   | ([^{_EMOJI}])(?:\2{{4,}})? | .

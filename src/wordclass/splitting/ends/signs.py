@@ -70,6 +70,7 @@ _KINDS = {
     "(": "[{",
     ")": "]}",
     "<": "«‹",
+    "L": "<",  # as a guillemet, but it opens something only before a letter
     ">": "»›",
     "-": "‐‑−",
     ".": "。｡．।॥۔։።။។",
@@ -138,9 +139,12 @@ def _all_signs() -> re.Pattern[str]:
 
 def outline_traits(outline: bytes) -> tuple[int, int, int, int]:
     """Its signs, and keys for all of it, for how it starts and for how it ends."""
+    compares = re.match(rb"[(*_m-]*L+(?![LXxo/])", outline)
+    outline = outline.replace(b"L", b"<")
     found = _all_signs().match(outline.decode())
     assert found
     signs = sum(s for s, mark in zip(_OUTLINE_SIGNS, found.groups(), strict=True) if mark == "")
+    signs &= ~OPENS_QUOTE if compares else signs
     lead = len(outline) - len(outline.lstrip(b"\"'(<*_im-"))
     tail = outline[len(outline.rstrip(b"\"')>*_.,:;?!lm-ne")) :][-3:]
     return signs, crc32(outline), crc32(outline[: lead + 2][:4]), crc32(tail)
