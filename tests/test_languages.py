@@ -74,10 +74,12 @@ def test_a_language_is_small_and_has_the_card_of_its_model(code):
     project = tomllib.loads((folder / "pyproject.toml").read_text("utf-8"))["project"]
     path = folder / project["entry-points"]["wordclass.models"][code] / f"{code}.safetensors"
     model, card = read_model(path), (folder / project["readme"]).read_text("utf-8")
-    assert path.stat().st_size <= 8_000_000
-    assert {"upos", "feats", "lemma"} <= set(model.columns) and model.tokenizer == "learnt"
-    assert model.checksum in card and model.card["about"] in card
-    assert {"LGPLLR": "under LGPL-LR", "CC-BY-SA-4.0": "under CC BY-SA"}[project["license"]] in card
+    files = [path, *path.parent.glob("*.dictionary")]
+    assert sum(own.stat().st_size for own in files) <= 12_000_000
+    assert {"upos", "feats", "lemma", "chunk"} <= set(model.columns) and model.tokenizer == "learnt"
+    assert model.checksum in card and (len(files) == 2) == (code != "ja")
+    stated = [re.search(rf"`{own.name}` \| (\S+) \|", card)[1] for own in files]
+    assert project["license"] == " AND ".join(dict.fromkeys(stated))
 
 
 @pytest.mark.parametrize(
