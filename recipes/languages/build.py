@@ -15,6 +15,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from dialogue import labelled
+from names import write_taught
 from splitter import splitter_for
 
 import wordclass
@@ -245,6 +246,9 @@ def main() -> None:
     if any(own.noun_phrases for own in sentences):
         model = trained("chunked", model, *treebank.gold, "--columns", "chunk")
     if arguments.entities:
+        more_gold, texts = list(wordclass.read(treebank.more)), sorted(work.glob("text/*"))
+        names = step("names.iob2", partial(write_taught, arguments.entities, more_gold, texts))
+        model = trained("taught-names", model, names, "--columns", "entity")
         model = trained("named", model, arguments.entities, "--columns", "entity")
     with_splitter(model, splitter, arguments.output)
 
