@@ -24,6 +24,7 @@ from wordclass.models.dictionary import (
     Reading,
     case_of,
     in_case,
+    look_up,
 )
 
 if TYPE_CHECKING:
@@ -118,7 +119,8 @@ def best_readings(
     forms: Forms, folded: str, case: int, ranks: Sequence[int], worst: int = LAST_RESORT - 1
 ) -> list[Reading]:
     """Those of the tag that suits a label best, and among them those spelt in the word's `case`."""
-    readings = forms.readings_of(entry) if (entry := forms.entry_of(folded)) else []
+    entry, is_of_part = divmod(memoryview(look_up(forms, [folded]))[0], 2)
+    readings = [] if is_of_part else forms.readings_of(entry)
     ranked = [((ranks[forms.tags[own.sense]], own.form_case != case), own) for own in readings]
     found = [own for own in ranked if own[0][0] <= worst]
     return [own for merit, own in found if merit == min(found)[0]]

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, compress, count
 
 from wordclass.models.dictionary import Dictionary
 from wordclass.models.parts import Part
@@ -67,11 +67,16 @@ class Orthography:
         return rf"(?<!{_LETTER})({_LETTER}{{1,40}})({endings})"
 
     def mended(self, chunks: list[str], shapes: Iterator[Shape]) -> Iterator[Shape]:
-        for chunk, shape in zip(chunks, shapes, strict=True):
-            if self._quotatives and self._is_quotative(chunk):
-                shape = shape._replace(opening=Opening.TRAILER)
-            is_plain = chunk.isalpha() or not self._marked(chunk) or len(chunk) > _LONGEST
-            yield shape if is_plain else self._mended(chunk, shape)
+        found = list(shapes)
+        for at, chunk in enumerate(chunks if self._quotatives else ()):
+            if self._is_quotative(chunk):
+                found[at] = found[at]._replace(opening=Opening.TRAILER)
+        for at in compress(count(), map(self._marked, chunks)):
+            chunk = chunks[at]
+            is_plain = chunk[-1] == "." and chunk[:-1].isalpha() and chunk not in self._closings
+            if not (is_plain or chunk.isalpha() or len(chunk) > _LONGEST):
+                found[at] = self._mended(chunk, found[at])
+        return iter(found)
 
     def _is_quotative(self, chunk: str) -> bool:
         """Whether it starts as what follows a quotation does. One kana may well start a word."""
