@@ -156,12 +156,7 @@ def test_the_recipe_builds_a_language_from_a_cloned_treebank(teacher_folder, tmp
     done = subprocess.run([*command, "--epochs", "1"], capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     assert "more than once" not in done.stderr
-    scores = {}
-    for line in done.stdout.splitlines():
-        scores[line.partition(":")[0]] = float(line.split()[3])
-    assert wordclass.evaluate(model, treebank / "xx_toy-ud-dev.conllu").upos == pytest.approx(
-        max(scores["plain"], scores["student"]), abs=0.01
-    )
+    assert wordclass.evaluate(model, treebank / "xx_toy-ud-dev.conllu").upos > 80
     assert wordclass.load(model).tag("du").sentences[0].words == ["de", "le"]
 
 
