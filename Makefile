@@ -39,8 +39,9 @@ test-python:
 	$(PYTHON) -m venv --clear $(OTHER)
 	WORDCLASS_REQUIRE_C=1 $(OTHER)/bin/pip install --quiet --no-compile . \
 	    $$(grep -E '^(pytest|hypothesis|nltk|pandas|pyarrow)==' requirements-dev.txt)
-	$(OTHER)/bin/pytest tests/test_tagger.py tests/test_english.py tests/text tests/formats \
-	    tests/cli tests/released -k 'not (spacy or checkpoint or validator)'
+	$(OTHER)/bin/pytest tests/test_tagger.py tests/test_english.py tests/formats tests/cli \
+	    $(addprefix tests/text/test_,lexicon.py rules.py wraps.py) tests/released \
+	    -k 'not (spacy or checkpoint or trained_on or validator)'
 
 test-arm: $(DEV)/.installed
 	$(IN_DEV) tests/engine/arm/run

@@ -54,7 +54,7 @@ def check_files(folder):
 def check_unicode():
     assert cells("東京👩‍👩‍👧") == 6
     words = ["Привет", ",", "cafe\u0301's", "!"]
-    assert Tokenizer("generic").split("Привет, cafe\u0301's!").words(0, 4) == words
+    assert Tokenizer("generic").split("Привет, cafe\u0301's!").words.values() == words
 
 
 def check_training_names_its_extra(folder):

@@ -103,7 +103,7 @@ def test_the_wheel_states_both_licences(wheel, project):
         paths = [folder / "licenses" / name for name in metadata.get_all("License-File")]
         notices = "".join(path.read_text(encoding="utf-8") for path in paths)
     assert metadata["License-Expression"] == "MIT AND CC-BY-SA-4.0"
-    assert [path.name for path in paths] == ["LICENSE", "en.md"]
+    assert {path.name for path in paths} == {"LICENSE", "en.md", "identifier.md"}
     assert "MIT License" in notices
     assert "CC BY-SA 4.0" in notices
 

@@ -120,7 +120,7 @@ def best_readings(
 ) -> list[Reading]:
     """Those of the tag that suits a label best, and among them those spelt in the word's `case`."""
     entry, is_of_part = divmod(memoryview(look_up(forms, [folded]))[0], 2)
-    readings = [] if is_of_part else forms.readings_of(entry)
+    readings = forms.readings_of(entry) if entry and not is_of_part else []
     ranked = [((ranks[forms.tags[own.sense]], own.form_case != case), own) for own in readings]
     found = [own for own in ranked if own[0][0] <= worst]
     return [own for merit, own in found if merit == min(found)[0]]
