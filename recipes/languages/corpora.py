@@ -8,6 +8,8 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
+from wordclass.annotating.readings import features_in
+
 Row = list[str]  # one line's cells; a comment is a single cell
 Block = list[Row]  # a sentence
 Parts = dict[str, list[Block]]
@@ -36,14 +38,10 @@ def blocks(*paths: Path) -> list[Block]:
 def changed(sentences: list[Block], change: Callable[[Row, dict[str, str]], None]) -> list[Block]:
     """`change` edits a word's row, and its features."""
     for row in (row for block in sentences for row in block if row[0].isdecimal()):
-        feats = pairs_in(row[FEATS])
+        feats = features_in(row[FEATS])
         change(row, feats)
         row[FEATS] = "|".join(f"{n}={feats[n]}" for n in sorted(feats, key=str.lower)) or "_"
     return sentences
-
-
-def pairs_in(cell: str) -> dict[str, str]:
-    return dict(own.split("=", 1) for own in cell.split("|") if "=" in own)
 
 
 def dealt(sentences: list[Block], hands: int, run: int = 25) -> tuple[list[Block], list[Block]]:
@@ -108,7 +106,7 @@ def french(folder: Path) -> Parts:
         if feats.get("VerbForm") == "Part":
             feats["Tense"] = "Pres" if row[FORM].endswith("ant") else "Past"
         if row[UPOS] in ("NOUN", "ADJ") or feats.get("Tense") == "Past":
-            unheard = {key.partition("[")[0]: own for key, own in pairs_in(row[MISC]).items()}
+            unheard = {key.partition("[")[0]: own for key, own in features_in(row[MISC]).items()}
             feats |= {name: unheard[name] for name in ("Gender", "Number") if name in unheard}
 
     more = folder / "more"

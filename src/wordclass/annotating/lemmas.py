@@ -162,7 +162,8 @@ class Lemmas:
             return []
         ranks, tag = self._tables.ranks[label].tolist(), coarse(features.labels[label])
         rivals, left = Rivals(), features.bits[label]
-        for own in best_readings(self._forms, folded, case_of(word, folded), ranks):
+        (entry,) = readings.dictionary.entries([word])
+        for own in best_readings(self._forms, entry, case_of(word, folded), ranks):
             bits = readings.allowed(tag, readings.sets_of([own.sense])) & left
             if bits or not rivals:
                 rivals.append((self._forms.lemma(folded, own), bits))

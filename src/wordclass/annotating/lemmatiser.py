@@ -24,7 +24,6 @@ from wordclass.models.dictionary import (
     Reading,
     case_of,
     in_case,
-    look_up,
 )
 
 if TYPE_CHECKING:
@@ -116,11 +115,10 @@ def sieve_of(table: NDArray[np.uint64]) -> NDArray[np.uint8]:
 
 
 def best_readings(
-    forms: Forms, folded: str, case: int, ranks: Sequence[int], worst: int = LAST_RESORT - 1
+    forms: Forms, entry: int, case: int, ranks: Sequence[int], worst: int = LAST_RESORT - 1
 ) -> list[Reading]:
     """Those of the tag that suits a label best, and among them those spelt in the word's `case`."""
-    entry, is_of_part = divmod(memoryview(look_up(forms, [folded]))[0], 2)
-    readings = forms.readings_of(entry) if entry and not is_of_part else []
+    readings = forms.readings_of(entry) if entry else []
     ranked = [((ranks[forms.tags[own.sense]], own.form_case != case), own) for own in readings]
     found = [own for own in ranked if own[0][0] <= worst]
     return [own for merit, own in found if merit == min(found)[0]]
@@ -159,6 +157,9 @@ class _Lemmatiser:
         self._seeds = Seeds(*tables.seeds[label].tolist())
         self._ranks = tables.ranks[label].tolist()
 
+    def _readings(self, folded: str, case: int, worst: int = LAST_RESORT - 1) -> list[Reading]:
+        return best_readings(self._forms, self._forms.entry_of(folded), case, self._ranks, worst)
+
     def _is_word(self, text: str) -> bool:
         find = self._tables.find
         return bool(self._forms.entry_of(text)) or find(self._seeds.known, text) is not None
@@ -173,7 +174,7 @@ class _Lemmatiser:
             if (number := self._tables.find(self._seeds.folded, part)) is not None:
                 edit = self._tables.edit(number)
                 lemma = "" if edit.new_suffix >= chr(SEALED) else edit.applied(part)
-            elif found := best_readings(self._forms, part, Case.LOWER, self._ranks):
+            elif found := self._readings(part, Case.LOWER):
                 lemma = self._forms.lemma(part, found[0]._replace(lemma_case=Case.LOWER))
                 case = found[0].lemma_case
             is_clear = head[-1] == "-" or len(part) >= SURE_PART or start <= LONGEST_PREFIX
@@ -182,7 +183,7 @@ class _Lemmatiser:
         return None
 
     def _gain(self, lemma: str) -> int:
-        for own in best_readings(self._forms, lemma, Case.LOWER, self._ranks):
+        for own in self._readings(lemma, Case.LOWER):
             if not (own.cut or own.skipped or self._forms.ending(own.ending)):
                 return KNOWN + KNOWN_FOR_TAG
         if self._tables.find(self._seeds.known, lemma) is None:
@@ -219,12 +220,12 @@ class _Lemmatiser:
             return tables.edit(value >> 2).lemma(word, folded, value & 3), Origin.CORPUS
         if (number := tables.find(seeds.folded, folded)) is not None:
             return self._cased(word, folded, tables.edit(number)), Origin.CORPUS
-        if found := best_readings(forms, folded, case, self._ranks):
+        if found := self._readings(folded, case):
             return forms.lemma(folded, found[0]), Origin.SEVERAL if found[1:] else Origin.DICTIONARY
         for text, start in product((word, folded), (seeds.xpos, seeds.upos)):
             if start and (value := tables.find(start, text)) is not None:
                 return tables.edit(value >> 2).lemma(word, folded, value & 3), Origin.DICTIONARY
-        found = best_readings(forms, folded, case, self._ranks, LAST_RESORT)
+        found = self._readings(folded, case, LAST_RESORT)
         if not found and tables.compounds[self._label] and (whole := self._by_last_part(folded)):
             lemma, usual = whole
             kept = shared_start(folded, lemma)

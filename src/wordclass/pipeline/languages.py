@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cache, cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wordclass.core.columns import COLUMNS, tag_spellings
 from wordclass.errors import LexiconError
 from wordclass.models import READY, installed, locate
-from wordclass.models.dictionary import Dictionary
 from wordclass.models.file import Model, read_model
 from wordclass.models.parts import Part
 from wordclass.pipeline.identifier import identify, sample
@@ -17,6 +16,9 @@ from wordclass.pipeline.predictor import Foreign, ModelPredictor, Predictor
 from wordclass.pipeline.stages import Pipeline
 from wordclass.splitting import Tokenizer
 from wordclass.splitting.lexicon import Lexicon
+
+if TYPE_CHECKING:
+    from wordclass.models.dictionary import Dictionary
 
 _LEXICON_PART = "lexicon"
 _FAMILIAR = 0.55  # the share of a text's words that a model of its language has seen

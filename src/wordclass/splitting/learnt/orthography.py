@@ -72,9 +72,7 @@ class Orthography:
             if self._is_quotative(chunk):
                 found[at] = found[at]._replace(opening=Opening.TRAILER)
         for at in compress(count(), map(self._marked, chunks)):
-            chunk = chunks[at]
-            is_plain = chunk[-1] == "." and chunk[:-1].isalpha() and chunk not in self._closings
-            if not (is_plain or chunk.isalpha() or len(chunk) > _LONGEST):
+            if not (chunk := chunks[at]).isalpha() and len(chunk) <= _LONGEST:
                 found[at] = self._mended(chunk, found[at])
         return iter(found)
 

@@ -15,11 +15,8 @@ _MOST_GUESSES = 10
 _ONE_OFF = 0.2  # the weight of an edit that only one word has: it is irregular, or a typing error
 _SETTLED = 0.97  # past this probability, a longer ending is not stored unless it disagrees
 _NEGLIGIBLE = 1e-4
-
-_PRODUCTIVE, _RELIABLE = (
-    5,
-    0.5,
-)  # a change before the ending: its words, and its share of those it fits
+# What a change before the ending needs: so many words, and this share of those that it fits.
+_PRODUCTIVE, _RELIABLE = 5, 0.5
 
 # Each with its score, and whether it may give a lemma that nobody has seen.
 Guesses = tuple[tuple[Edit, int, bool], ...]
