@@ -46,6 +46,27 @@ def test_the_second_stage_takes_some_tokens_and_leaves_others(shape):
     assert (first != both)[unsure].mean() > 0.9
 
 
+@pytest.mark.parametrize("engine", native.available_engines())
+def test_a_confident_word_is_revised_if_it_may_or_may_not_be_a_verb(engine):
+    model, sentences = tiny_model("student"), random_sentences(60)
+    labels = [["VERB" if upos == "U0" else upos, *rest] for upos, *rest in model.labels]
+
+    def variant(threshold, doubt):
+        architecture = model.description["architecture"] | {"threshold": threshold}
+        changes = {"architecture": architecture, "labels": labels, "verb_doubt": doubt}
+        return Runner(type(model)(model.description | changes, model.arrays), engine, {})
+
+    first, wary, every = (
+        np.array(run(variant(*own), sentences)[1]) for own in [(0, 0), (0, 0.2), (1, 0)]
+    )
+    chances = np.vstack([*map(variant(0, 0).probabilities, filter(None, sentences))])
+    is_verb = np.array([upos == "VERB" for upos, *_ in labels])
+    verb, other = chances[:, is_verb].max(1), chances[:, ~is_verb].max(1)
+    share = np.minimum(verb, other) / (verb + other)
+    assert (share > 0.201).sum() > 20
+    assert (wary == every)[share > 0.201].all() and (wary == first)[share < 0.199].all()
+
+
 @pytest.mark.parametrize(("engine", "rectified"), [*product(C_ENGINES, (False, True))])
 def test_layers_of_every_awkward_size(engine, rectified):
     chance = np.random.default_rng(0)

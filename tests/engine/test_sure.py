@@ -60,3 +60,11 @@ def test_a_word_is_sure_only_if_it_is_common_unambiguous_and_harmless_on_dev():
     assert hounded.xpos[2] == "VB"
     dev = [Sentence(hounded.words, hounded.upos, hounded.xpos)]
     assert "dog" not in sure.kinds_of(with_sure_words(english._model, gold, dev, ("upos",)))
+
+
+def test_a_word_that_is_ever_both_a_noun_and_a_verb_is_not_sure():
+    english = Tagger(wordclass.load()._model.with_part(sure.SURE_PART, None))
+    texts = ["The dog saw the woman ."] * 2000 + ["They will dog him ."]
+    gold = list(english.tag_sentences(text.split() for text in texts))
+    found = sure.kinds_of(with_sure_words(english._model, gold, gold[:5], ("upos",)))
+    assert "woman" in found and "dog" not in found

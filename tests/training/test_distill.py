@@ -30,9 +30,11 @@ from wordclass.training.distillation import (
     sampling,
     workspace,
 )
+from wordclass.training.distillation.heads import Heads
 from wordclass.training.distillation.teacher import Teacher, batches_by_length, tokens_of
 from wordclass.training.labels import LabelSet
 from wordclass.training.overlap import key_of
+from wordclass.training.spans import stage as span_stage
 
 NOUNS = ["dog", "cat", "owl", "hen", "fox", "ant", "bee", "elk"]
 VERBS = ["sees", "bites", "hears", "chases"]
@@ -100,6 +102,40 @@ def test_the_student_learns_words_that_only_the_teacher_labelled(distill, tmp_pa
     assert model.tag_counts(["elk", "dog"], "upos").tolist() == [0, 1]  # only gold words are "seen"
     assert 1100 < model.card["teacher"]["model_labelled_words"] <= 1200
     assert str(tmp_path.parent) not in json.dumps(model.card)
+
+
+def test_one_teacher_labels_features_and_spans_too(distill, monkeypatch):
+    def in_full(own):
+        feats = [f"Definite={'Def' if word == 'the' else 'Ind'}" for word in own.words]
+        feats = [one if tag == "DET" else "_" for one, tag in zip(feats, TAGS, strict=True)]
+        chunks = ["B-NP", "I-NP", "O", "B-NP", "I-NP", "O"]
+        return Sentence(own.words, TAGS, feats=feats, chunk_labels=chunks)
+
+    wordclass.write(map(in_full, tagged(60, 1)), "train.conllu")
+    names = ["O", "O", "O", "O", "B-PER", "O"]
+    rows = (map("{}\t{}\n".format, words, names) for words in sentences(80, 7, NOUNS[:5]))
+    Path("names.iob2").write_text("\n".join(map("".join, rows)))
+    lessons, learn = {}, span_stage.learn_spans
+    monkeypatch.setattr(
+        span_stage,
+        "learn_spans",
+        lambda name, *rest: (lessons.update({name: rest[1]}), learn(name, *rest))[1],
+    )
+    assert distill("names.iob2 --teacher-epochs 3")[0] == 0
+    assert {tuple(own.ranges) for own in lessons["entities"]} == {((4, 5, "PER"),)}
+    assert any("elk" in own.words for own in lessons["chunks"])
+    found = wordclass.load("model.safetensors").tag_words(["a", "dog", "hears", "the", "hen", "."])
+    assert (found.entity_labels, found.feats[::3]) == (names, ["Definite=Ind", "Definite=Def"])
+    assert [span.text for span in found.noun_phrases] == ["a dog", "the hen"]
+
+
+def test_a_rarer_reading_and_a_new_name_are_worth_the_teachers_time():
+    common, rare = ["The", "book", "fell", "."], ["We", "will", "book", "it", "."]
+    text = [*[common] * 9, rare, ["We", "met", "Anselka", "."]]
+    worth = sampling.rarities(text, wordclass.load(), names=True)
+    assert worth.keys() == {("book", "VERB"), ("Anselka", "PROPN")}
+    assert not sampling.rarities(text, wordclass.load(), names=False)["Anselka", "PROPN"]
+    assert max(sampling.by_doubt(text, wordclass.load(), worth))[1] == rare
 
 
 def test_a_student_is_taught_further_and_keeps_its_shape_and_vectors(distill):
@@ -263,7 +299,7 @@ def test_fine_tuning_resumes_exactly(teacher_folder, tmp_path, monkeypatch):
         torch.manual_seed(1)
         teacher = Teacher(str(teacher_folder), len(labels.labels))
         fine_tuning.fine_tune(
-            teacher, [corpus], labels, checkpoint=tmp_path / name, seed=1, progress=False
+            teacher, [corpus], labels, Heads(), checkpoint=tmp_path / name, seed=1, progress=False
         )
         return teacher.state_dict()
 

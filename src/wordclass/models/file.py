@@ -101,6 +101,10 @@ class Model:
         self.narrow = "row_bits" in description
         self.row_type = np.int8 if self.narrow else np.int16
         self.sharpness = _positive(description["sharpness"])  # 1 / temperature, for each stage
+        # This much doubt whether a word is a verb sends it to the second stage; 0 for never.
+        self.verb_doubt = float(description.get("verb_doubt", 0))
+        if not 0 <= self.verb_doubt < 0.5:
+            raise ValueError("its doubt of verbs is out of range")
         vectors = self.arrays.get("vectors.values")
         self.layout = Layout(
             Architecture(**description["architecture"]),

@@ -207,12 +207,13 @@ static PyObject *tag(PyObject *module, PyObject *args) {
     const char *name;
     Network net;
     Job job;
-    PyObject *bias, *first, *second, *priors, *chain, *rows, *kinds, *numbers, *bounds;
-    if (!PyArg_ParseTuple(args, "s(iiiiiifffff)iOO!O!OOfOOOO", &name, &net.labels, &net.window,
+    PyObject *bias, *first, *second, *priors, *sides, *chain, *rows, *kinds, *numbers, *bounds;
+    if (!PyArg_ParseTuple(args, "s(iiiiiifffffff)iOO!O!OOOfOOOO", &name, &net.labels, &net.window,
                           &net.hidden, &net.direct_window, &net.second_window, &net.second_stride,
                           &net.hidden_step, &net.direct_step, &net.first_sharpness,
-                          &net.second_sharpness, &net.threshold, &net.activation, &bias,
-                          &PyTuple_Type, &first, &PyTuple_Type, &second, &priors, &chain,
+                          &net.second_sharpness, &net.threshold, &net.verb_threshold,
+                          &net.verb_margin, &net.activation, &bias, &PyTuple_Type, &first,
+                          &PyTuple_Type, &second, &priors, &sides, &chain,
                           &net.link_range, &rows, &kinds, &numbers, &bounds))
         return NULL;
     NOTHING_BORROWED(held);
@@ -229,9 +230,10 @@ static PyObject *tag(PyObject *module, PyObject *args) {
     int second_outputs = read_stack(&held, engine, second, net.second_window * net.hidden, &net.second, &widest);
     require(&held, first_outputs == (net.hidden ? net.labels : 0) && (!second_outputs || second_outputs == net.labels),
             "the last layer does not fit the labels");
-    Py_ssize_t bias_count, prior_count, chain_count, byte_count, words, tokens, bound_count;
+    Py_ssize_t bias_count, prior_count, side_count, chain_count, byte_count, words, tokens, bound_count;
     net.bias = borrow(&held, bias, 4, PyBUF_SIMPLE, &bias_count);
     net.priors = borrow(&held, priors, 4, PyBUF_SIMPLE, &prior_count);
+    net.sides = borrow(&held, sides, 4, PyBUF_SIMPLE, &side_count);
     net.chain = borrow(&held, chain, 4, PyBUF_SIMPLE, &chain_count);
     job.rows = borrow(&held, rows, 1, PyBUF_SIMPLE, &byte_count);
     job.kinds = borrow(&held, kinds, 4, PyBUF_SIMPLE, &words);
@@ -241,7 +243,7 @@ static PyObject *tag(PyObject *module, PyObject *args) {
     job.narrow = are_narrow(&held, job.rows, byte_count, words, row_size);
     job.row_bytes = (size_t)row_size << !job.narrow;
     if (!chain_count) net.chain = NULL;
-    require(&held, bias_count == net.hidden &&
+    require(&held, bias_count == net.hidden && side_count == 2 * net.padded &&
                    (!net.chain || chain_count == (Py_ssize_t)(3 * net.labels + 4) * net.padded),
             "the network's arrays do not fit its shape");
     int64_t longest = check_job(&held, &net, &job, bound_count, words, prior_count / net.padded);

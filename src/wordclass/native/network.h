@@ -63,6 +63,17 @@ static void second_stage(const Network *net, const Job *job, Scratch *s, const P
     }
 }
 
+/* Whether the best label of a verb and the best of any other word are close. */
+INLINE int may_be_either(const Network *net, const Scratch *s, const float *z) {
+    const int padded = net->padded & -LANES;
+    float best[2];
+    EACH(side, 2) {
+        EACH(i, padded) s->y[i] = z[i] + net->sides[side * padded + i];
+        best[side] = largest(s->y, padded);
+    }
+    return larger(best[0] - best[1], best[1] - best[0]) < net->verb_margin;
+}
+
 static void tag(const Network *net, const Job *job, Scratch *s) {
     const int padded = net->padded & -LANES;
     const int64_t *bound = job->bounds;
@@ -109,9 +120,11 @@ static void tag(const Network *net, const Job *job, Scratch *s) {
         }
         /* Apart from the softmax, so that no branch waits for one, and several run at once. */
         if (net->second.count && !net->chain) EACH(r, count) {
-            if (job->confidences[block[r].token] >= net->threshold) continue;
-            memcpy(job->scores + (size_t)queued * padded, job->scores + (size_t)(2 * BLOCK + r) * padded,
-                   padded * sizeof(float));
+            const float *z = job->scores + (size_t)(2 * BLOCK + r) * padded;
+            float confidence = job->confidences[block[r].token];
+            if (confidence >= net->threshold && (confidence >= net->verb_threshold || !may_be_either(net, s, z)))
+                continue;
+            memcpy(job->scores + (size_t)queued * padded, z, padded * sizeof(float));
             queue[queued++] = block[r];
         }
         if (queued >= BLOCK) {

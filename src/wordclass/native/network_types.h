@@ -94,6 +94,8 @@ typedef struct {
 typedef struct {
     int labels, window, hidden, direct_window, second_window, second_stride, activation;
     float hidden_step, direct_step, first_sharpness, second_sharpness, threshold;
+    float verb_threshold, verb_margin;
+    const float *sides; /* [2][padded]: 0 for the verbs' labels and then for the others; else far below */
     int padded;        /* labels, in whole LANES */
     const float *bias; /* [hidden] */
     Stack first, second;

@@ -111,6 +111,7 @@ class CompiledNetwork:
         first: list[CompiledLayer],
         second: list[CompiledLayer],
         priors: Floats,
+        sides: Floats,
         transitions: Transitions | None,
     ) -> None:
         chain, link_range = b"", 0.0
@@ -127,6 +128,7 @@ class CompiledNetwork:
             tuple(layer.packed for layer in first),
             tuple(layer.packed for layer in second),
             _padded(priors, 100 * RULED_OUT).tobytes(),
+            _padded(sides, 0).tobytes(),
             chain,
             link_range,
         )

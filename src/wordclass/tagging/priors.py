@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wordclass.core.columns import tag_spellings
+from wordclass.core.columns import Label, tag_spellings
 from wordclass.core.strings import as_seen
 from wordclass.errors import LexiconError
 from wordclass.models.file import Model
@@ -59,6 +60,17 @@ class Priors:
     def mark_sure(self, words: list[str], kinds: NDArray[np.int32]) -> None:
         if self.sure:
             kinds[:] = np.fromiter(map(self.sure.get, words, kinds.tolist()), np.int32)
+
+
+def verb_sides(labels: Sequence[Label]) -> NDArray[np.float32]:
+    """[2, labels]: what rules out all but the verbs, and what rules out the verbs."""
+    verbs = np.array([upos in ("VERB", "AUX") for upos, _, _ in labels])
+    return np.where([verbs, ~verbs], 0, RULED_OUT).astype(np.float32)
+
+
+def verb_margin(doubt: float) -> float:
+    """The gap between two calibrated scores at which the lower has `doubt` of their probability."""
+    return math.log(1 / doubt - 1) if doubt else 0
 
 
 def _fitting(model: Model, tags: set[str | None]) -> NDArray[np.bool_]:

@@ -118,6 +118,8 @@ class Dimensions(NamedTuple):
     first_sharpness: float
     second_sharpness: float
     threshold: float
+    verb_threshold: float  # under it, a word is revised too if it may or may not be a verb:
+    verb_margin: float  # if the best scores of the two sides are this close
 
 
 class Network:
@@ -131,11 +133,12 @@ class Network:
         first: list[Layer],
         second: list[Layer],
         priors: Floats,  # [kinds of word, labels]: added to the scores, to rule labels out
+        sides: Floats,  # [2, labels]: the same, to leave only verbs, and only the others
         transitions: decoding.Transitions | None,
     ) -> None:
         self._shape, self._activation, self._bias = shape, activation, bias
         self._first, self._second = first, second
-        self._priors, self._transitions = priors, transitions
+        self._priors, self._sides, self._transitions = priors, sides, transitions
 
     def scores(
         self, rows: Rows, kinds: NDArray[np.int32], numbers: Buffer, bounds: Buffer
@@ -191,11 +194,19 @@ class Network:
             first = np.multiply(z, _f(shape.first_sharpness), out=scores[start : start + _BLOCK])
             own = confidences[start : start + _BLOCK]
             own[:] = decoding.confidence(first)
-            if self._second and (unsure := own < _f(shape.threshold)).any():
+            if self._second and (unsure := self._unsure(z, own)).any():
                 z = z[unsure] + _through(self._second, context(tokens[unsure]))
                 first[unsure] = second = z * _f(shape.second_sharpness)
                 own[unsure] = decoding.confidence(second)
         return scores, confidences
+
+    def _unsure(self, z: Floats, confidences: Floats) -> NDArray[np.bool_]:
+        """The words for the second stage."""
+        wary = np.flatnonzero(confidences < _f(self._shape.verb_threshold))
+        verbs, others = ((z[wary] + side).max(1) for side in self._sides)
+        unsure = confidences < _f(self._shape.threshold)
+        unsure[wary] |= np.abs(verbs - others) < _f(self._shape.verb_margin)
+        return unsure
 
     def tag(
         self, rows: Rows, kinds: NDArray[np.int32], numbers: Buffer, bounds: Buffer

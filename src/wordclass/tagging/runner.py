@@ -13,7 +13,7 @@ from wordclass.core.vocabulary import BYTES, WORDS_SHARE, RowCache, Vocabulary, 
 from wordclass.models.file import Model
 from wordclass.tagging import decoding, reference, sure
 from wordclass.tagging.encoder import Encoder
-from wordclass.tagging.priors import Priors
+from wordclass.tagging.priors import Priors, verb_margin, verb_sides
 from wordclass.tagging.reference import EDGE_ROWS
 
 if TYPE_CHECKING:
@@ -94,6 +94,8 @@ class Runner:
             *model.steps,
             *model.sharpness,
             threshold=a.threshold if a.threshold < 1 else 2,
+            verb_threshold=1 - model.verb_doubt if model.verb_doubt else 0,
+            verb_margin=verb_margin(model.verb_doubt) / model.sharpness[0],
         )
         first, second = (
             [
@@ -104,9 +106,8 @@ class Runner:
         )
         bias = model.arrays["bias"][: layout.hidden]
         network = _part(engine, "Network", reference.Network)
-        return network(
-            shape, a.activation, bias, first, second, self._priors.scores, self.transitions
-        )
+        masks = self._priors.scores, verb_sides(model.labels)
+        return network(shape, a.activation, bias, first, second, *masks, self.transitions)
 
     def tag(self, vocabulary: Vocabulary, ids: Buffer, bounds: Buffer) -> tuple[bytes, bytes]:
         """Each word's uint16 label and float32 confidence."""

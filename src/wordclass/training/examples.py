@@ -33,6 +33,7 @@ class Taught(NamedTuple):
     sentences: list[list[str]]
     labels: NDArray[np.int16]  # [tokens, kept], best first
     probabilities: NDArray[np.float16]  # [tokens, kept]
+    others: dict[str, NDArray[np.int16]]  # [tokens]: for each other column, the best value's number
 
 
 @dataclass

@@ -43,6 +43,7 @@ from wordclass.training.vectors import Vectors
 from wordclass.training.word_types import Forms, WordTypes
 
 _LEARNING_RATES = {"adamw": 0.004, "muon": 0.008, "sgd": 0.5}
+_VERB_DOUBT = 0.1  # half of it gains 0.1 points on nouns and verbs, and costs 4% of the speed
 _ADAPTING_RATE = 0.25  # of the usual one
 _WORDS_A_THREAD = 2500  # of a minibatch; on fewer, threads only wait for each other
 _SPARSE_PACE = 0.4  # else it learns the corpus by heart before the hidden layers have started
@@ -276,6 +277,12 @@ class TrainingRun:
             "sharpness": sharpness,
             "card": {},
         }
+        if (
+            doubt := corrected.verb_doubt
+            if corrected
+            else _VERB_DOUBT * bool(network.layout.second)
+        ):
+            description["verb_doubt"] = doubt
         if narrow:
             description["row_bits"] = 8
         model = Model(description, arrays).with_part(DICTIONARY_PART, self.dictionary)

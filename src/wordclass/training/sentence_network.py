@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
@@ -15,11 +16,16 @@ from wordclass.models.file import LARGEST_WEIGHT, Arrays, quantised
 from wordclass.models.parts import Part
 from wordclass.models.scheme import rows_of
 from wordclass.training import units
+from wordclass.training.loop import Loop
+from wordclass.training.optimizers import optimizers_for
 
 _LEAST_USES = 2  # that earn a key its row
 _INHERITED_USES = 20
 _WORD_DROPOUT, _KEY_DROPOUT = 0.5, 0.1  # as the settings word_dropout and feature_dropout
 _DROPOUT, _HIDDEN_DROPOUT = 0.25, 0.1
+_LEAST_STEPS = 150
+_TAUGHT_PASSES = 3
+_CLOSING = 4  # one epoch in this many is of gold alone
 _GATES = slice(2, None, 2)  # among the blocks of a row
 _LARGEST = recurrence.LARGEST_ENTRY / recurrence.ONE
 
@@ -165,3 +171,41 @@ class SentenceNetwork(nn.Module):
             arrays[f"{name}.weights"], arrays[f"{name}.scales"] = rounded
             arrays[f"{name}.bias"] = layer.bias.numpy().copy()
         return arrays
+
+
+def fit_sentences(
+    name: str,
+    network: SentenceNetwork,
+    loss: Callable[[NDArray[np.int64], np.random.Generator], Tensor | None],
+    bounds: NDArray[np.int64],  # [sentences + 1]
+    gold_words: int,  # these come first, and the rest are model-labelled
+    *,
+    epochs: float,  # over the gold sentences
+    rate: float,
+    table_pace: float,
+    seed: int,
+    progress: bool,
+) -> None:
+    """Model-labelled sentences join all but the last epochs, so that gold has the last word."""
+    gold, every = int(bounds.searchsorted(gold_words)), len(bounds) - 1
+    batches = int(np.clip(gold_words**0.5 / 4, 1, gold))
+    count = max(int(np.clip(round(epochs), 4, 30)), _LEAST_STEPS // batches)
+    shuffled = np.random.default_rng([seed, 2]).permutation(np.arange(gold, every))
+    shares = np.array_split(np.tile(shuffled, _TAUGHT_PASSES), count - count // _CLOSING)
+
+    def plan(epoch: int) -> list[NDArray[np.int64]]:
+        own = np.concatenate([np.arange(gold), *shares[epoch : epoch + 1]])
+        order = np.random.default_rng([seed, 0, epoch]).permutation(own)
+        return np.array_split(order, int(batches * (len(own) / gold) ** 0.5))
+
+    Loop(
+        name=name,
+        network=network,
+        optimizers=optimizers_for("muon", network, {network.table: table_pace}),
+        rate=rate,
+        epochs=count,
+        plan=plan,
+        loss=loss,
+        seed=seed,
+        progress=progress,
+    ).run()

@@ -16,7 +16,7 @@ from wordclass.pipeline.predictor import ModelPredictor
 from wordclass.pipeline.stages import BATCH_WORDS
 from wordclass.splitting.lexicon import Lexicon
 from wordclass.tagging.sure import SURE_PART, part_of
-from wordclass.training.labels import LabelSet
+from wordclass.training.labels import LabelSet, values_of
 from wordclass.training.privacy import is_public
 from wordclass.training.word_types import Forms
 
@@ -88,6 +88,13 @@ def with_sure_words(
     doubts = np.maximum(mean(words, 1 - confidences * is_usual), exceptions)
     candidates = np.bincount(words, minlength=count) >= _LEAST_USES
     candidates &= [word.isprintable() and is_public(word) for word in forms.words()]
+    upos = np.array([label[0] for label in model.labels], object)
+    given = np.array([tag for s in gold for tag in values_of(s, "upos")], object)
+    noun, verb = (
+        mean(words, upos[labels] == tag) + mean(gold_words, given == tag) > 0
+        for tag in ("NOUN", "VERB")
+    )
+    candidates &= ~(noun & verb & np.isin(upos[usual], ["NOUN", "VERB"]))
 
     rows, right = LabelSet(scored, model.labels).targets(dev)
     has_text = len(words) > 2 * len(gold_words)

@@ -63,7 +63,7 @@ static void *encoded(const Engine *engine, int row_size, int sparse_size, int na
 static void run_case(const Engine *engine, int activation, int with_chain) {
     Network net = {.direct_window = 1, .second_window = 3, .second_stride = 2, .activation = activation,
                    .hidden_step = 5e-4f, .direct_step = 1e-3f, .first_sharpness = 2.f,
-                   .second_sharpness = 1.5f, .threshold = .5f};
+                   .second_sharpness = 1.5f, .threshold = .5f, .verb_threshold = .9f, .verb_margin = 1.f};
     net.labels = 2 + below(120), net.window = 3 + 2 * below(3), net.hidden = 1 + below(130);
     const int padded = net.padded = ROUND_UP(net.labels, LANES), units = 1 + below(140);
     net.bias = floats(net.hidden, -1.f, 1.f);
@@ -71,6 +71,9 @@ static void run_case(const Engine *engine, int activation, int with_chain) {
     float *priors = floats(2 * padded, -1.f, 1.f);
     EACH(i, 2 * padded) if (i % padded >= net.labels) priors[i] = -1e11f;
     net.priors = priors;
+    float *sides = floats(2 * padded, 0.f, 1.f);
+    EACH(i, 2 * padded) sides[i] = (i % padded % 3 == 0) == (i < padded) ? 0.f : -1e9f;
+    net.sides = sides;
     if (with_chain) {
         net.chain = floats((3 * net.labels + 4) * padded, .01f, 3.f);
         net.link_range = 3.f;

@@ -23,7 +23,12 @@ from wordclass.training.corpus import (
     splitter_for,
     training_and_dev,
 )
-from wordclass.training.distillation.workspace import has_feats_in_label, recorded_tokenizer
+from wordclass.training.distillation.heads import Heads
+from wordclass.training.distillation.workspace import (
+    has_feats_in_label,
+    recorded_tokenizer,
+    teaches_only_tags,
+)
 from wordclass.training.labels import LabelSet
 from wordclass.training.morphology.paradigms import chosen_dictionary
 from wordclass.training.settings import (
@@ -154,8 +159,11 @@ class DistillationJob:
             dictionary=listed,
             dev_is_given=dev is not None,
         )
-        tagger = Distillation(
+        others = [name for name in later + spans if name != "lemma"]
+        heads = Heads.of([] if teaches_only_tags(self.work) else others, corpus, closing)
+        tagger, labelled = Distillation(
             student=student,
+            heads=heads,
             teacher_name=self.teacher,
             teacher_layers=self.teacher_layers,
             teacher_epochs=self.teacher_epochs,
@@ -168,10 +176,11 @@ class DistillationJob:
             vector_words=self.vector_words,
             work=self.work,
         ).run()
+        seed, progress = self.seed, self.progress
         stage = MorphologyStage(
-            later, corpus, dev, entries, self.seed, self.progress, earlier, finish_on=closing
+            later, corpus, dev, entries, seed, progress, earlier, closing, taught=labelled
         )
-        finder = SpanStage(spans, [corpus, closing], dev, self.seed, self.progress)
+        finder = SpanStage(spans, [corpus, closing], dev, seed, progress, taught=labelled)
         return Tagger(finder.add_to(stage.add_to(model_of(tagger))))
 
     def _student_settings(self, earlier: Model | None, changes: dict[str, Any]) -> Settings:

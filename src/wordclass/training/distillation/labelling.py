@@ -27,16 +27,20 @@ def label(
 ) -> Taught:
     """Labels `sentences`, and tells `done` how many more words each batch finished."""
     shape = (sum(map(len, sentences)), KEPT_LABELS)
-    taught = Taught(sentences, np.zeros(shape, np.int16), np.zeros(shape, np.float16))
+    others = {name: np.zeros(shape[0], np.int16) for name in teacher.heads}
+    taught = Taught(sentences, np.zeros(shape, np.int16), np.zeros(shape, np.float16), others)
     pieces = _BATCH_PIECES if teacher.classifier.weight.is_cpu else _GPU_BATCH_PIECES
 
     @torch.inference_mode()
     def label_batch(batch: list[Window]) -> int:
-        probabilities = teacher(batch).softmax(1)
+        scores, *heads = teacher(batch).split(teacher.head_sizes, 1)
+        probabilities = scores.softmax(1)
         best = probabilities.topk(min(KEPT_LABELS, probabilities.shape[1]))
         tokens, kept = tokens_of(batch), best.indices.shape[1]
         taught.labels[tokens, :kept] = best.indices.cpu().numpy()
         taught.probabilities[tokens, :kept] = (best.values / best.values.sum(1, True)).cpu().numpy()
+        for values, own in zip(others.values(), heads, strict=True):
+            values[tokens] = own.argmax(1).cpu().numpy()
         return len(tokens)
 
     # A batch a thread is quicker than all the threads on each small product.
@@ -77,5 +81,6 @@ def label_all(
                 taught = label(teacher(), shard, bar.update)
                 with replacing(path) as draft:
                     arrays = {"labels": taught.labels, "probabilities": taught.probabilities}
-                    draft.write_bytes(save(arrays))
-    return [Taught(shard, **load_file(path)) for path, shard in shards.items()]
+                    draft.write_bytes(save(arrays | taught.others))
+    saved = ((shard, load_file(path)) for path, shard in shards.items())
+    return [Taught(shard, own.pop("labels"), own.pop("probabilities"), own) for shard, own in saved]

@@ -13,6 +13,7 @@ from typing import Any
 
 import torch
 
+from wordclass.core.storage import sentence_from
 from wordclass.core.views import Sentence
 from wordclass.errors import InputError
 from wordclass.models.dictionary import Dictionary
@@ -22,6 +23,7 @@ from wordclass.training.distillation import sampling, workspace
 from wordclass.training.distillation.acceleration import accelerate
 from wordclass.training.distillation.embedding import word_vectors
 from wordclass.training.distillation.fine_tuning import fine_tune
+from wordclass.training.distillation.heads import Heads
 from wordclass.training.distillation.labelling import label, label_all
 from wordclass.training.distillation.teacher import Teacher, batches_by_length
 from wordclass.training.examples import Taught
@@ -37,12 +39,14 @@ from wordclass.training.word_types import Forms
 _DRAFT = replace(
     Settings(**STUDENT), second_stage=(), dropout=0.2, min_count=1, epochs=8, case_noise=0.05
 )
+_MOST_FOR_HEADS = 4_000_000  # words; the small networks gain no more, and each takes memory
 _RANGE_SENTENCES = 150  # those that show the range of the teacher's activations
 
 
 @dataclass
 class Distillation:
     student: TrainingRun  # with no vectors and no taught sentences yet
+    heads: Heads
     teacher_name: str
     teacher_layers: int | None
     teacher_epochs: int
@@ -55,7 +59,8 @@ class Distillation:
     vector_words: int
     work: Path
 
-    def run(self) -> Tagger:
+    def run(self) -> tuple[Tagger, list[Sentence]]:
+        """The student, and the sentences that the teacher gave its other columns."""
         self.open()
         self.prepare_text()
         scores = self.teacher_scores()
@@ -74,7 +79,10 @@ class Distillation:
         shape: tuple[object, ...] = self.student.settings, count
         shape += (self.vector_words,) * (self.vector_words != VECTOR_WORDS)
         name = hashlib.sha256(repr(shape).encode()).hexdigest()[:12]
-        return self._fit(f"student-{name}", taught=taught, card=card)
+        student = self._fit(f"student-{name}", taught=taught, card=card)
+        shards = taught[:: -(-count // _MOST_FOR_HEADS)] if count and self.heads.values else []
+        labels = self.student.labels.labels
+        return student, [s for own in shards for s in self.heads.labelled(own, labels)]
 
     def open(self) -> None:
         """Makes every check that can fail, before the long work."""
@@ -88,6 +96,7 @@ class Distillation:
             "text-format": self.text_format,
             "encoding": self.encoding,
             "columns": ",".join(run.labels.columns),
+            "other-columns": self.heads.digest(),
             "tokenizer": run.tokenizer,
             "init": run.init and run.init.checksum,
             "teacher": self.teacher_name,
@@ -128,16 +137,24 @@ class Distillation:
     def _teacher(self) -> Teacher:
         torch.manual_seed(self.student.seed)
         shape = len(self.student.labels.labels), self.teacher_layers
-        teacher = Teacher(self.teacher_name, *shape, bool(workspace.drops_spaces(self.work)))
+        drops_spaces = bool(workspace.drops_spaces(self.work))
+        teacher = Teacher(self.teacher_name, *shape, drops_spaces, self.heads.values)
         return teacher.to(self.student.device)
 
     @cached_property
     def _labeller(self) -> Teacher:
         run, teacher = self.student, self._teacher
         epochs = [run.gold] * (self.teacher_epochs - 1) + [run.finish_on or run.gold]
-        checkpoint = self.work / "teacher.safetensors"
+        tagged = {tuple(s.words) for s in chain(run.gold, run.finish_on, run.dev)}
+        spanned = [sentence_from([*own]) for own in self.heads.sentences() if own not in tagged]
         fine_tune(
-            teacher, epochs, run.labels, checkpoint=checkpoint, seed=run.seed, progress=run.progress
+            teacher,
+            [[*own, *spanned] for own in epochs],
+            run.labels,
+            self.heads,
+            checkpoint=self.work / "teacher.safetensors",
+            seed=run.seed,
+            progress=run.progress,
         )
         sample = [s.words for s in run.gold[:: 1 + len(run.gold) // _RANGE_SENTENCES]]
         accelerate(teacher, batches_by_length(teacher.windows(sample), 512))
@@ -207,8 +224,10 @@ class Distillation:
 
     def _by_doubt(self) -> Iterator[sampling.Ranked]:
         draft = self._draft()
+        sentences = chain.from_iterable(map(self._sentences_in, self._files("counting readings")))
+        rarity = sampling.rarities(sentences, draft, names="entity" in self.heads.values)
         for path in self._files("finding hard sentences"):
-            yield from sampling.by_doubt(self._sentences_in(path), draft)
+            yield from sampling.by_doubt(self._sentences_in(path), draft, rarity)
 
     def taught(self) -> list[Taught]:
         wanted = {"random": self.words, "hard": self.hard_words}

@@ -1,8 +1,8 @@
-"""The teacher: a Hugging Face encoder with a label classifier on each word's first piece."""
+"""The teacher: a Hugging Face encoder with classifiers on each word's first piece."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -27,7 +27,12 @@ class Window:
 
 class Teacher(nn.Module):
     def __init__(
-        self, name: str, label_count: int, layers: int | None = None, drops_spaces: bool = True
+        self,
+        name: str,
+        label_count: int,
+        layers: int | None = None,
+        drops_spaces: bool = True,
+        heads: Mapping[str, list[str]] | None = None,  # other columns, with their values
     ) -> None:
         super().__init__()
         try:
@@ -50,7 +55,9 @@ class Teacher(nn.Module):
         self._room = min(_MOST_PIECES_A_WINDOW, config.max_position_embeddings - 4)
         self._pieces: dict[str, list[int]] = {}
         self._space = self.tokenizer.get_vocab().get("▁") if drops_spaces else None
-        self.classifier = nn.Linear(config.hidden_size, label_count)
+        self.heads = heads or {}
+        self.head_sizes = [label_count, *map(len, self.heads.values())]
+        self.classifier = nn.Linear(config.hidden_size, sum(self.head_sizes))
         self._freeze_bottom(config.num_hidden_layers)
 
     def _freeze_bottom(self, depth: int) -> None:
@@ -111,7 +118,7 @@ class Teacher(nn.Module):
             start += len(firsts)
 
     def forward(self, windows: Sequence[Window]) -> Tensor:
-        """Scores [words, labels], for the windows' words in order."""
+        """Scores [words, labels and then each head's values], for the windows' words in order."""
         device = self.classifier.weight.device
         longest = max(len(window.pieces) for window in windows)
         padding = self.tokenizer.pad_token_id or 0

@@ -53,6 +53,11 @@ def drops_spaces(folder: Path) -> bool | None:
     return began.get("drops-spaces") if (began := recorded(folder)) else True
 
 
+def teaches_only_tags(folder: Path) -> bool:
+    """Whether a run began there with a teacher that has no other heads."""
+    return bool(began := recorded(folder)) and not began.get("other-columns")
+
+
 def check(folder: Path, settings: Mapping[str, Any]) -> None:
     """Refuses a folder whose results came from other `settings`, or that holds other files."""
     make_folder(folder)

@@ -29,7 +29,6 @@ from wordclass.models.dictionary import Dictionary
 from wordclass.models.parts import Part
 from wordclass.training.examples import bounds_of, spread
 from wordclass.training.hardware import isolated
-from wordclass.training.loop import Loop
 from wordclass.training.morphology.analysis_head import AnalysisHead
 from wordclass.training.morphology.conventions import (
     Habits,
@@ -37,8 +36,7 @@ from wordclass.training.morphology.conventions import (
     learn_habits,
     sets_by_tag,
 )
-from wordclass.training.optimizers import optimizers_for
-from wordclass.training.sentence_network import KeyTable, SentenceNetwork
+from wordclass.training.sentence_network import KeyTable, SentenceNetwork, fit_sentences
 
 MOST_ANALYSES = 16_384
 _SURE_USES, _SURE_SHARE = 10, 0.99  # a pair that is this steady needs no network
@@ -46,7 +44,6 @@ _MOST_KEYS = 20_000  # in the table; those that have learnt least go
 _SIZE, _UNITS = 64, 64  # of an embedding, and of the hidden layer
 _RATE, _ADAPTING_RATE = 0.008, 0.002
 _TABLE_PACE = 0.5
-_LEAST_STEPS = 150
 _UNLISTED = 0.15  # the share of pairs that act as if the dictionary lacked them
 _LEAST_EXCEPTIONS = 2  # uses of an analysis that the dictionary rules out, for the word to keep it
 
@@ -152,7 +149,10 @@ class _Options:
 
 
 def _examples(
-    sentences: Sequence[list[AnalysedWord]], options: _Options, dictionary: Dictionary | None
+    sentences: Sequence[list[AnalysedWord]],
+    gold_words: int,  # only these say which analyses there are
+    options: _Options,
+    dictionary: Dictionary | None,
 ) -> _Examples:
     words = [word for sentence in sentences for word in sentence]
     numbers: dict[tuple[str, Tags], int] = {}
@@ -162,7 +162,7 @@ def _examples(
     keys, names = pair_keys([text for text, _ in numbers], own_labels)
     uses = [(name, *word[1:]) for name, word in zip(names[pairs].tolist(), words, strict=True)]
     counts: _Counts = {(name, tags): Counter() for name, tags, _ in uses}
-    for (name, tags, analysis), count in Counter(uses).items():
+    for (name, tags, analysis), count in Counter(uses[:gold_words]).items():
         if analysis:
             counts[name, tags][analysis] = count
     for (name, tags), own in counts.items():
@@ -229,30 +229,24 @@ class _Fitting:
         targets = torch.from_numpy(examples.targets[words[wanted]])
         return functional.cross_entropy(scores, targets)
 
-    def fit(self, rate: float, seed: int, progress: bool) -> None:
-        words, sentences = len(self._examples.pairs), len(self._examples.bounds) - 1
-        batches = int(np.clip(words**0.5 / 4, 1, sentences))
-        epochs = int(np.clip(round(14 * (30_000 / words) ** 0.25), 4, 30))
-
-        def plan(epoch: int) -> list[NDArray[np.int64]]:
-            order = np.random.default_rng([seed, 0, epoch]).permutation(sentences)
-            return np.array_split(order, batches)
-
-        Loop(
-            name="features",
-            network=self.network,
-            optimizers=optimizers_for("muon", self.network, {self.network.table: _TABLE_PACE}),
+    def fit(self, gold_words: int, rate: float, seed: int, progress: bool) -> None:
+        fit_sentences(
+            "features",
+            self.network,
+            self._loss,
+            self._examples.bounds,
+            gold_words,
+            epochs=14 * (30_000 / gold_words) ** 0.25,
             rate=rate,
-            epochs=max(epochs, _LEAST_STEPS // batches),
-            plan=plan,
-            loss=self._loss,
+            table_pace=_TABLE_PACE,
             seed=seed,
             progress=progress,
-        ).run()
+        )
 
 
 def learn_features(
-    sentences: Sequence[list[AnalysedWord]],
+    gold: Sequence[list[AnalysedWord]],
+    taught: Sequence[list[AnalysedWord]],
     earlier: Part | None,
     dictionary: Dictionary | None,
     seed: int,
@@ -262,9 +256,10 @@ def learn_features(
         Features(earlier, [(None, None, None)], "numpy")  # checks its arrays
     options = _Options(earlier)
     is_evidence = dictionary and dictionary.feats
-    examples = _examples(sentences, options, dictionary if is_evidence else None)
+    gold_words = sum(map(len, gold))
+    examples = _examples([*gold, *taught], gold_words, options, dictionary if is_evidence else None)
     with isolated(seed, torch.device("cpu"), 1):
         fitting = _Fitting(examples, list(options.numbers), earlier)
-        fitting.fit(_ADAPTING_RATE if earlier else _RATE, seed, progress)
+        fitting.fit(gold_words, _ADAPTING_RATE if earlier and not taught else _RATE, seed, progress)
     description = {} if options.habits is None else {"habits": options.habits}
     return Part(description, options.arrays() | fitting.network.arrays(fitting.table, _MOST_KEYS))

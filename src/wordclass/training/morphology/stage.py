@@ -78,6 +78,7 @@ class MorphologyStage:
     finish_on: Tagged | None = None  # a corpus that is learnt last, so that its conventions win
     card: dict[str, Any] = field(default_factory=dict)  # where the model's own says too little
     corrects: bool = False  # whether `corpus` is corrections, although it is more than a handful
+    taught: Sequence[Sentence] = ()  # model-labelled, in the conventions of the last corpus
 
     def _inherited(self, column: str) -> Part | None:
         return self.earlier.part(PART_OF_COLUMN[column]) if self.earlier else None
@@ -97,18 +98,22 @@ class MorphologyStage:
             parts["lemma"] = self._lemmas(model, sources, lessons)
             corrections += [("lemma", own) for own in lessons if self._corrects_lemmas(own)]
         unsure = dict(sources.unsure())
-        for lesson in lessons if "feats" in parts else ():
-            earlier, lesson = parts["feats"], [(s, own) for s, own in lesson if s.feats]
+        featured = [[(s, own) for s, own in lesson if s.feats] for lesson in lessons]
+        featured = list(filter(None, featured)) if "feats" in parts else []
+        for lesson in featured:
+            earlier = parts["feats"]
             if self._corrects(lesson, earlier):
                 corrections.append(("feats", lesson))
-            elif lesson:
-                known = Choices.of(earlier).labels if earlier else []
-                taught = [
-                    list(_words(s, as_learnt(own, known), unsure, sources)) for s, own in lesson
-                ]
-                parts["feats"] = learn_features(
-                    taught, earlier, model.dictionary, self.seed, self.progress
-                )
+                continue
+            known = Choices.of(earlier).labels if earlier else []
+            more = [s for s in self.taught if s.feats] if lesson is featured[-1] else []
+            gold, taught = (
+                [list(_words(s, as_learnt(own, known), unsure, sources)) for s, own in part]
+                for part in (lesson, zip(more, _labels(model, more), strict=True))
+            )
+            parts["feats"] = learn_features(
+                gold, taught, earlier, model.dictionary, self.seed, self.progress
+            )
         model = Seen.of([s for own in lessons for s, _ in own]).recorded_in(model, self.earlier)
         model, public = self._with(model, parts, {}), sources.public()
 

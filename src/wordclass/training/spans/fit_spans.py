@@ -34,10 +34,8 @@ from wordclass.models.scheme import rows_of
 from wordclass.training.examples import LONGEST_SENTENCE, bounds_of, spread
 from wordclass.training.hardware import isolated
 from wordclass.training.labels import TAG_COLUMNS
-from wordclass.training.loop import Loop
 from wordclass.training.losses import sentence_likelihood
-from wordclass.training.optimizers import optimizers_for
-from wordclass.training.sentence_network import KeyTable, SentenceNetwork
+from wordclass.training.sentence_network import KeyTable, SentenceNetwork, fit_sentences
 
 _SIZE, _ENCODER, _UNITS = 48, 128, 64  # of an embedding, of the layer over it, and of the states
 _MOST_KEYS = 10_000
@@ -46,7 +44,6 @@ _TABLE_PACE = 0.3  # or it learns the corpus's names by heart
 _LABEL_DROPOUT = 0.1  # the tags of the training text are better than any other's will be
 _SPELLING_DROPOUT = 0.25  # of pairs, which keep only their shape, their label and their vector
 _FIRST_AFFIX = scheme.FIRST_PART - scheme.WORD  # among a pair's keys
-_LEAST_STEPS = 150
 _RULED_OUT = -1e4
 
 
@@ -160,31 +157,25 @@ class _Fitting:
         right = self._right[self._targets[words]]
         return self._head.loss(hidden, right, torch.from_numpy(lengths)) / len(words)
 
-    def fit(self, name: str, rate: float, seed: int, progress: bool) -> None:
-        words, sentences = len(self._pairs), len(self._bounds) - 1
-        batches = int(np.clip(words**0.5 / 4, 1, sentences))
-        epochs = int(np.clip(round(20 * (30_000 / words) ** 0.2), 4, 30))
-
-        def plan(epoch: int) -> list[NDArray[np.int64]]:
-            order = np.random.default_rng([seed, 0, epoch]).permutation(sentences)
-            return np.array_split(order, batches)
-
-        Loop(
-            name=name,
-            network=self.network,
-            optimizers=optimizers_for("muon", self.network, {self.network.table: _TABLE_PACE}),
+    def fit(self, name: str, gold_words: int, rate: float, seed: int, progress: bool) -> None:
+        fit_sentences(
+            name,
+            self.network,
+            self._loss,
+            self._bounds,
+            gold_words,
+            epochs=20 * (30_000 / gold_words) ** 0.2,
             rate=rate,
-            epochs=max(epochs, _LEAST_STEPS // batches),
-            plan=plan,
-            loss=self._loss,
+            table_pace=_TABLE_PACE,
             seed=seed,
             progress=progress,
-        ).run()
+        )
 
 
 def learn_spans(
     name: str,
-    sentences: Sequence[SpannedSentence],
+    gold: Sequence[SpannedSentence],
+    taught: Sequence[SpannedSentence],
     model: Model,
     earlier: Part | None,
     seed: int,
@@ -193,8 +184,9 @@ def learn_spans(
     if earlier:
         SpanFinder(earlier, model, "numpy")  # checks its arrays
     with isolated(seed, torch.device("cpu"), 1):
-        fitting = _Fitting(sentences, model, earlier)
-        fitting.fit(name, _ADAPTING_RATE if earlier else _RATE, seed, progress)
+        fitting = _Fitting([*gold, *taught], model, earlier)
+        rate = _ADAPTING_RATE if earlier and not taught else _RATE
+        fitting.fit(name, sum(len(own.words) for own in gold), rate, seed, progress)
     sees = [own for own in TAG_COLUMNS if own in model.label_columns]
     description = {
         "kinds": fitting.kinds,

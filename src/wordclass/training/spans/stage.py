@@ -9,7 +9,7 @@ from typing import Any
 from wordclass.core.bio import NOUN_PHRASE, ranges_in
 from wordclass.core.columns import SPAN_COLUMNS
 from wordclass.core.storage import labels_of
-from wordclass.core.views import column_of
+from wordclass.core.views import Sentence, column_of
 from wordclass.models.file import Model
 from wordclass.models.parts import Part
 from wordclass.tagger import Tagger
@@ -30,6 +30,14 @@ def _f1(model: Model, column: str, dev: Sequence[Spanned]) -> float | None:
     return 200 * right / total if total else None
 
 
+def _as_tagged(model: Model, sentences: Sequence[Spanned]) -> list[SpannedSentence]:
+    tagged = Tagger(model).tag_sentences(own.sentence.words for own in sentences)
+    return [
+        SpannedSentence(own.sentence.words, labels_of(ours), own.ranges, own.is_from_tree)
+        for own, ours in zip(sentences, tagged, strict=True)
+    ]
+
+
 @dataclass(frozen=True)
 class SpanStage:
     columns: tuple[str, ...]
@@ -38,19 +46,19 @@ class SpanStage:
     seed: int
     progress: bool
     card: dict[str, Any] = field(default_factory=dict)  # where the model's own says too little
+    taught: Sequence[Sentence] = ()  # model-labelled
 
     def add_to(self, model: Model) -> Model:
         """A part that the model has is where the new one starts from."""
         for column in self.columns:
             name = SPAN_COLUMNS[column]
             gold = [s for own in self.corpora if own for s in own.spanned.get(column, ())]
-            tagged = Tagger(model).tag_sentences(own.sentence.words for own in gold)
-            lessons = [
-                SpannedSentence(own.sentence.words, labels_of(ours), own.ranges, own.is_from_tree)
-                for own, ours in zip(gold, tagged, strict=True)
-            ]
+            only_trees = all(own.is_from_tree for own in gold)
+            labelled = ((s, column_of(s, column)) for s in self.taught)
+            taught = [Spanned(s, ranges_in(own), only_trees) for s, own in labelled if own]
+            lessons = _as_tagged(model, gold), _as_tagged(model, taught)
             earlier, card = model.part(name), dict(self.card)
-            part = learn_spans(name, lessons, model, earlier, self.seed, self.progress)
+            part = learn_spans(name, *lessons, model, earlier, self.seed, self.progress)
             model = Seen.of([own.sentence for own in gold]).recorded_in(model, None)
             dev = self.dev.spanned.get(column, []) if self.dev else []
             fair = set(map(id, Seen.by(model).fair([own.sentence for own in dev])))
