@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from wordclass.integrations.nltk import nltk_tagger, pos_tag, pos_tag_sents
     from wordclass.integrations.spark_driver import tag_spark
     from wordclass.integrations.tables import table
+    from wordclass.search.counts import collocates, frequencies, keywords
     from wordclass.search.finding import find
     from wordclass.tagger import Tagger, load, tag
     from wordclass.training.api import train
@@ -33,6 +34,7 @@ _HOMES = {
     "load": "tagger",
     "tag": "tagger",
     "find": "search.finding",
+    **dict.fromkeys(("frequencies", "keywords", "collocates"), "search.counts"),
     "read": "formats",
     "write": "formats",
     "train": "training.api",
@@ -52,9 +54,12 @@ __all__ = [
     "Span",
     "Tagger",
     "Token",
+    "collocates",
     "compare",
     "evaluate",
     "find",
+    "frequencies",
+    "keywords",
     "load",
     "nltk_tagger",
     "pos_tag",

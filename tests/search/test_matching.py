@@ -7,6 +7,7 @@ import pytest
 
 import wordclass
 from wordclass import Sentence, native
+from wordclass.core.bio import as_bio, ranges_in
 from wordclass.search import automaton, matcher, quoted
 from wordclass.search.pattern import parse
 
@@ -36,9 +37,29 @@ REPEATS = {"?": (0, 1), "*": (0, 99), "+": (1, 99), "{2}": (2, 2), "{1,3}": (1, 
 REPEATS |= {"{2,}": (2, 99), "{,2}": (0, 2)}
 
 
+def random_tags(chance, inner, ends):
+    """In these sentences, a word tagged X begins a noun phrase, and other words but "c" go on."""
+
+    def in_phrase(words, at):
+        for first, last, _ in ranges_in(chunks_of(words)):
+            yield from (ends(words, {first} & at) & {last}) - {first}
+
+    if "<np>" not in inner and not ends([("a", "X")], {0}) & {0} and chance.random() < 0.6:
+        return f"(<np> {inner} </np>)", lambda words, at: set(in_phrase(words, at))
+    if "<s>" not in inner and chance.random() < 0.5:
+        return f"(<s> {inner})", lambda words, at: ends(words, at & {0})
+    return f"({inner} </s>)", lambda words, at: ends(words, at) & {len(words)}
+
+
+def chunks_of(words):
+    return as_bio(["B-NP" if tag == "X" else "O" if word == "c" else "I-NP" for word, tag in words])
+
+
 def random_pattern(chance, depth):
     """Its text, and the places where it can end from a set of starts, by trying everything."""
     kind = chance.choice(["series", "series", "choice", "repeat", "repeat", "token"])
+    if depth and chance.random() < 0.15:
+        return random_tags(chance, *random_pattern(chance, depth - 1))
     if kind == "token" or not depth:
         text, fits = chance.choice(list(TOKENS.items()))
         return text, lambda words, at: {i + 1 for i in at if i < len(words) and fits(*words[i])}
@@ -63,12 +84,11 @@ def random_pattern(chance, depth):
 
 
 def brute_force(ends, words):
-    start = 0
-    while start < len(words):
+    reached = 0
+    for start in range(len(words)):
         end = max(ends(words, {start}), default=start)
-        if end > start:
-            yield range(start, end)
-        start = max(end, start + 1)
+        if end > max(start, reached):
+            yield range(start, reached := end)
 
 
 def test_matches_are_those_of_trying_everything(either_scan):
@@ -79,7 +99,10 @@ def test_matches_are_those_of_trying_everything(either_scan):
             [(chance.choice("aaAbc"), chance.choice("XY")) for _ in range(chance.randrange(12))]
             for _ in range(6)
         ]
-        sentences = [Sentence([w for w, _ in own], [tag for _, tag in own]) for own in corpus]
+        sentences = [
+            Sentence([w for w, _ in own], [tag for _, tag in own], chunk_labels=chunks_of(own))
+            for own in corpus
+        ]
         expected = [
             (id(sentence), places)
             for sentence, words in zip(sentences, corpus, strict=True)
@@ -121,7 +144,13 @@ def test_a_long_sentence_is_read_once(either_scan, pattern, count):
         (r'"\d{4}(-\d{2}){2}"', "2020-01-02 2020", ["2020-01-02"]),
         ('"a" "b" | "c"', "a c a b", ["c", "a b"]),
         ('"a" | "a" "b"', "a b", ["a b"]),
-        ('"a" "a"', "a a a", ["a a"]),
+        ('"a" "a"', "a a a", ["a a", "a a"]),
+        ('"a"+ "b"?', "a a b", ["a a b"]),
+        ('"do" "n\'t"', "do n’t", ["do n’t"]),
+        ('"n’t"', "n't", ["n't"]),
+        ('"\'"', "’ '", ["'"]),
+        ('"coop"', "co\xadop", ["co\xadop"]),
+        ('[lc="the"] within <s/>', "The THE", ["The", "THE"]),
         ('"x"*', "a x x", ["x x"]),
         ('[ WORD = "a" ]\n[ ] within s;', "a b", ["a b"]),
     ],
@@ -141,12 +170,56 @@ def test_each_attribute():
         '[lemma="goose"] [upos="VERB"]': ["Geese flew"],
         '[pos="VB.*"] [xpos="RB"]': ["flew off"],
         '[feats=".*Past"]': ["flew"],
-        '[feats="Tense=Past"]': [],
+        '[feats="Number=Plur"]': ["Geese"],
+        '[feats="Case=Dat"]': [],
+        '[pos="NOUN|ADV"]': ["Geese", "off"],
         '[feats contains "Tense=Past"]': ["flew"],
         '[feats not contains "Tense=.*"]': ["Geese", "off"],
         '[feats matches "(Number|Mood)=.*"]': ["Geese"],
     }
     assert {own: found(own, "Geese flew off", **columns) for own in expected} == expected
+
+
+@pytest.mark.parametrize("test", ['="Voice=Pass"', '="Tense=Past|Voice=Pass"', ' contains "Pass"'])
+def test_a_feature_that_can_never_match_as_written_is_refused(test):
+    own = Sentence(["seen"], feats=["Tense=Past|Voice=Pass"])
+    for sentences in (own, wordclass.tag("No passive here.")):
+        with pytest.raises(wordclass.Error, match=r"never match.*feats contains"):
+            list(wordclass.find(f"[feats{test}]", sentences))
+
+
+def test_a_feature_that_the_model_can_give_is_not_refused():
+    assert not list(wordclass.find('[feats="Number=Sing"]', wordclass.tag("I am.")))
+
+
+def test_russian_lemmas_match_with_or_without_yo():
+    for pattern in ('[lemma="ребёнок"]', '[lemma="ребенок"]'):
+        assert found(pattern, "дети детей", lemmas="ребенок ребёнок") == ["дети", "детей"]
+
+
+def test_spans_and_their_labels(either_scan):
+    columns = {
+        "entity_labels": "B-PER I-PER B-PER O B-LOC",
+        "chunk_labels": "B-NP I-NP I-NP O B-NP",
+    }
+    expected = {
+        '<entity label="PER"> []+ </entity>': ["Ann Lee", "Bo"],
+        "<entity/>": ["Ann Lee", "Bo", "Oslo"],
+        "<np> []+": ["Ann Lee Bo", "Oslo"],
+        "<np> <entity> [] </entity> </np>": ["Oslo"],
+        "[] </np> []": ["Bo in"],
+        '[entity="PER"]+': ["Ann Lee Bo"],
+        '[entity="B-.*" & chunk!="B-NP"]': ["Bo"],
+    }
+    assert {own: found(own, "Ann Lee Bo in Oslo", **columns) for own in expected} == expected
+
+
+def test_a_target_and_the_number_of_the_text(either_scan):
+    docs = wordclass.load().tag_texts(["No.", "", "Risks.\nA big new risk."])
+    matches = list(wordclass.find('@[upos="ADJ"]* [lemma="risk"]', docs))
+    assert [(own.document, own.line) for own in matches] == [(2, 1), (2, 2)]
+    assert (matches[0].target, matches[1].target.text) == (None, "new")
+    assert pickle.loads(pickle.dumps(matches[1])).line == 2
 
 
 def test_an_unlabelled_word_has_an_underscore():
@@ -166,7 +239,7 @@ def test_an_unlabelled_word_has_an_underscore():
         ('"a"→)', "closes nothing"),
         ('[upos=→"ADJ]', "never closed"),
         ("[upos=→“ADJ”]", "straight"),
-        ('[→tag="NN"]', "word, upos, xpos, feats, lemma, pos"),
+        ('[→colour="NN"]', "word, upos, xpos, feats, lemma, chunk"),
         ('[upos="A" →lemma="b"]', r"expected &, \| or \]"),
         ('[upos→~"A"]', "expected =, !="),
         ('[upos="A" & →]', "an attribute"),
@@ -180,9 +253,12 @@ def test_an_unlabelled_word_has_an_underscore():
         ('"a"+→?', "longest"),
         ('"a"→{3,2}', "smaller"),
         ('"a"{→x}', "a count"),
-        ('→<s> "a"', "not supported"),
+        ('<→text> "a"', "s, np, chunk, entity"),
+        ("→<np> </np>", "takes no word"),
+        ("<np> [] <→np> []", "inside another"),
+        ("<entity label=→PER> []", "a label"),
         ('→a:[] "b"', "labels"),
-        ('"a" →@[]', "targets"),
+        ('"a" @→([])', "marks one token"),
         ('"a" →:: match.word="a"', "global"),
         ('"a" →within text', "inside a sentence"),
         ('→[:word="a":]', "lookahead"),
@@ -275,10 +351,10 @@ def test_the_binding_checks_every_index():
     own = automaton.Automaton(parse('"a" "b"')[0])
     good = {"steps": own.steps, "entry": own.entry, "holds": np.ones((2, 3), bool)}
     good["bounds"] = np.array([0, 3])
-    assert np.frombuffer(automaton.scan(*good.values()), np.int64).tolist() == [0, 2]
+    assert np.frombuffer(automaton.scan(*good.values()), np.int64).tolist() == [0, 2, -1, 1, 3, -1]
     faults = [("entry", 3), ("entry", -1), ("holds", np.ones(5, bool))]
     faults += [("bounds", np.array(own, np.int64)) for own in ([], [1, 3], [0, 3, 2], [0, 4])]
-    faults += [("steps", own.steps + np.int32(by)) for by in ([1, 0, 0], [0, 2, 0], [0, 0, -1])]
+    faults += [("steps", own.steps + np.int32(by)) for by in np.diag([3, 1, 2, -1])]
     for name, value in faults:
         with pytest.raises(ValueError):
             automaton.scan(*(good | {name: value}).values())

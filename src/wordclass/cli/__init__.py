@@ -17,6 +17,8 @@ from wordclass.errors import Error
 COMMANDS = {
     "tag": "tag raw text or a corpus",
     "find": "search text or a corpus by words and tags, or count the matches",
+    "keywords": "list what is typical of one corpus against another",
+    "collocates": "list the words that stand near a pattern's matches",
     "train": "train a tagger on a tagged corpus",
     "evaluate": "score a tagger against gold tags, and show where it goes wrong",
     "convert": "write a corpus in another format or tag set",

@@ -2,30 +2,24 @@
 
 from __future__ import annotations
 
-import sys
-import warnings
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from shutil import get_terminal_size
+from typing import Any
 
-from wordclass.cli import flags
-from wordclass.cli.transfer import for_terminal
-from wordclass.core.threads import check_threads
-from wordclass.display import concordance
-from wordclass.display.terminal import wants_colour
+from wordclass.cli import flags, searching
+from wordclass.cli.searching import Search, summary
+from wordclass.display import concordance as plain
 from wordclass.errors import InputError
-from wordclass.files.contents import REPORT, RESULTS, SCRAP
-from wordclass.files.guard import check_outputs, status_of
-from wordclass.formats import destinations
-from wordclass.formats.catalogue import extension_of, format_of, is_tsv
-from wordclass.formats.inputs import inputs
-from wordclass.formats.streams import STANDARD, writing
-from wordclass.models import locate
-from wordclass.search import reports
-from wordclass.search.files import Found, Search, columns_listed
+from wordclass.formats.items import as_text
+from wordclass.formats.streams import STANDARD
+from wordclass.search import concordances, reports
+from wordclass.search.concordances import Concordance, Line
+from wordclass.search.dispersion import Dispersion
 from wordclass.search.matcher import Matcher
-from wordclass.tagger import pipeline_of
+from wordclass.search.needs import columns_listed, heading_of
 
+EXAMPLE = """wordclass find '[upos="ADJ"]+ [lemma="risk"]' speeches/"""
 CONTEXT, MOST_CONTEXT = 12, 1000  # words
 
 
@@ -36,125 +30,98 @@ def _context(text: str) -> int:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "pattern",
-        metavar="PATTERN",
-        help="""tokens in CQP's query language, such as '[upos="ADJ"]+ [lemma="risk"]' or """
-        """'"the"%%c []{0,2} [xpos="NN.*" & word!="way"]'""",
-    )
-    flags.add_files(parser)
-    flags.add_model(parser)
-    group = parser.add_argument_group("writing")
+    searching.add_pattern(parser)
+    group = searching.add_search(parser)
     columns = group.add_mutually_exclusive_group()
     columns.add_argument(
         "--count",
         metavar="COLUMN,...",
-        help="list the matches' frequencies by some of word, lemma, upos, xpos and feats; "
-        "word%%c counts in lower case",
+        help=f"list the matches' frequencies, or their targets', by {searching.COUNTED}",
     )
     columns.add_argument("--columns", metavar="COLUMN,...", help="show these of each match too")
+    group.add_argument(
+        "--by",
+        metavar="FIELD",
+        help="count in groups: by file, folder, document, or a field of the records or documents",
+    )
     group.add_argument(
         "--context",
         type=_context,
         metavar="N",
         help=f"the most words of its sentence at each side of a match (default: {CONTEXT})",
     )
+    flags.add_choice(group, "--sort", concordances.ORDERS, "sort the matches by these words")
+    flags.add_count(group, "--sample", "show only so many of the matches, drawn at random")
     group.add_argument(
-        "-o",
-        "--output",
-        default=STANDARD,
-        metavar="FILE",
-        help="the file to write (default: standard output)",
+        "--seed", type=int, default=1, metavar="N", help="draws another sample (default: 1)"
     )
-    flags.add_choice(
-        group,
-        "--to",
-        reports.FORMATS,
-        "the output's format (default: the extension of -o, else text)",
-        metavar="FORMAT",
-    )
-    flags.add_formula_guard(group)
-    flags.add_threads(parser)
-
-
-def _format(output: str, asked: str | None) -> str:
-    if destinations.is_folder(output):
-        raise InputError(f"{output} is a folder, and a search writes one file. Give -o its name")
-    plain = "text" if extension_of(output) in ("", ".txt") else None
-    format = asked or ("csv" if is_tsv(output) else format_of(output) or plain)
-    if format not in reports.FORMATS:
-        raise InputError(f"{output}: name it .txt, .csv, .tsv, .jsonl or .html, or give --to")
-    return format
 
 
 def run(arguments: Namespace) -> None:
-    counting, output = arguments.count is not None, arguments.output
-    listed = arguments.count if counting else arguments.columns
+    listed = arguments.columns if arguments.count is None else arguments.count
     columns = [] if listed is None else columns_listed(listed)
-    context = CONTEXT if arguments.context is None else arguments.context
-    search = Search(Matcher(arguments.pattern), None if counting else context, columns)
-    format = _format(output, arguments.to)
-    check_threads(arguments.threads)
-    source_format, reading = flags.reading_files(arguments)
-    written = status_of(output, sys.stdout)
-    given = arguments.files or [STANDARD]
-    files = inputs(given, source_format, reading, True, output=written, mixed=True)
-    read = [source.path for source, _, _ in files]
-    read += [locate(arguments.model), *arguments.lexicon]
-    check_outputs([output], read, (RESULTS, REPORT, SCRAP))
-    jobs = search.through(pipeline_of(flags.tagger(arguments)), files, reading, arguments.threads)
-    flags.prompt(arguments, files[0][1])
-    names = [source.document or STANDARD for source, _, _ in files]
-    with writing(output) as stream:
-        on_terminal = stream.isatty()
-        for piece in _report(arguments, format, search, jobs, names, on_terminal):
-            encoded = piece.encode(errors="backslashreplace")
-            stream.write(for_terminal(encoded) if on_terminal and format != "text" else encoded)
-            if output == STANDARD:
-                stream.flush()
-    if sys.stderr.isatty():
-        print(_summary(search), file=sys.stderr)
-    for hint in search.hints():
-        warnings.warn(hint, stacklevel=1)
+    matcher, search = Matcher(arguments.pattern), Search(arguments)
+    watch = Dispersion() if search.format == "html" else None
+    if arguments.count is None and arguments.by is None:
+        context = CONTEXT if arguments.context is None else arguments.context
+        found = Concordance(matcher, context, columns)
+        with search.progress(not search.on_terminal or arguments.sort or arguments.sample):
+            search.write(_report(arguments, search, found, columns, watch))
+        hits, words = found.hits, found.words
+    else:
+        from wordclass.search.lists import frequencies
+
+        for flag in (own for own in ("sort", "sample", "columns") if getattr(arguments, own)):
+            raise InputError(f"--{flag} is for a concordance, so leave it out of a count")
+        with search.progress():
+            listing = frequencies(search.corpus(), matcher, columns, arguments.by, watch)
+        hits, words = listing.hits, listing.words
+        search.write_list(listing, arguments.pattern, "count", summary(hits, words), watch)
+    searching.conclude(summary(hits, words), matcher, hits, words)
 
 
-def _summary(search: Search) -> str:
-    matches, words = search.matches, search.words
-    return f"{matches:,} match{'es' * (matches != 1)} in {words:,} word{'s' * (words != 1)}"
+def _cells(line: Line) -> list[Any]:
+    return [*line[:6], *line.columns, line.line, line.start, line.end]
+
+
+def _cell(value: object) -> object:
+    return value if value is None or type(value) in (int, float) else as_text(value)
 
 
 def _report(
     arguments: Namespace,
-    format: str,
     search: Search,
-    jobs: Iterable[list[Found]],
-    names: list[str],
-    on_terminal: bool,
+    found: Concordance,
+    columns: list[str],
+    watch: Dispersion | None,
 ) -> Iterator[str]:
-    colour = on_terminal and wants_colour()
-    columns = [name.removesuffix("%c") for name in search.columns]
-    if counting := arguments.count is not None:
-        header, rows = [*columns, *reports.FREQUENCIES], reports.frequencies(jobs)
-        groups = reports.in_groups(rows)
-    else:
-        header, groups = [*reports.CONCORDANCE, *columns], reports.concordance(jobs)
-    if format == "csv":
-        yield from reports.as_csv(
-            header, groups, is_tsv(arguments.output), not arguments.no_formula_guard
+    is_table = search.format in ("csv", "jsonl")
+    groups = found.lines(search.corpus(), len(search.reading.fields) * is_table, watch)
+    if arguments.sample:
+        groups = concordances.sampled(groups, arguments.sample, arguments.seed)
+    if arguments.sort:
+        groups = concordances.in_order_of(arguments.sort, groups)
+    if search.format == "csv":
+        names: dict[str, None] = {}
+        if search.reading.fields:
+            next(groups := concordances.under_one_header(groups, names))
+        rows = (
+            [[*_cells(own), *(_cell(own.fields.get(name)) for name in names)] for own in lines]
+            for lines in groups
         )
-    elif format == "jsonl":
-        yield from reports.as_jsonl(header, groups)
-    elif format == "html":
-        if counting:
-            yield from concordance.frequency_page(arguments.pattern, header, groups)
-        else:
-            yield from concordance.page(arguments.pattern, columns, groups)
-        yield concordance.page_end(_summary(search))
-    elif not counting:
-        width = get_terminal_size().columns if on_terminal else None
-        yield from concordance.lines(groups, names, width, colour, arguments.context)
-    elif on_terminal:
-        yield concordance.frequency_table(header, rows, colour)
+        yield from search.as_csv([*found.header, *names], rows)
+    elif search.format == "jsonl":
+        yield from reports.as_jsonl(
+            ({**dict(zip(found.header, _cells(own), strict=True)), **own.fields} for own in lines)
+            for lines in groups
+        )
+    elif search.format == "html":
+        from wordclass.display.search_pages import concordance_page, page_end
+
+        yield from concordance_page(arguments.pattern, [*map(heading_of, columns)], groups)
+        yield page_end(summary(found.hits, found.words), watch)
     else:
-        yield concordance.tabbed([tuple(header)])
-        yield from map(concordance.tabbed, groups)
+        files = [source.document or STANDARD for source, _, _ in search.files]
+        width = get_terminal_size().columns if search.on_terminal else None
+        shown = ([(*own[:6], *own.columns) for own in lines] for lines in groups)
+        yield from plain.lines(shown, files, width, search.colour, arguments.context)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from wordclass.core.columns import SPAN_COLUMNS, Alternative, Coded
 from wordclass.core.spans import Spans
@@ -35,12 +35,23 @@ class Source(Protocol):
     def comments(self) -> list[str]: ...
 
 
+class Multiword(NamedTuple):
+    """A token of several words, such as "du"."""
+
+    first: int
+    last: int  # the word after it
+    form: str
+
+
 class Provenance:
     """Where a batch's sentences were read, and what their file has beside the words."""
+
+    lines: NDArray[np.int64] | None = None  # [words], in a corpus that is already split
 
     def __init__(self, document: str | None = None, file: str | None = None) -> None:
         self.file = file  # its name, where several are read
         self.sources: dict[int, Any] = {}  # by sentence
+        self.attributes: dict[int, dict[str, Any]] = {}  # of documents, by first sentence
         self.name_documents({0: document})
 
     def name_documents(self, names: Mapping[int, str | None]) -> None:
@@ -59,6 +70,14 @@ class Provenance:
 
     def column(self, name: str) -> Coded | None:
         return None
+
+    def openings(self) -> Container[int]:
+        """The sentences that open a document, even one with the last one's name."""
+        return self.attributes
+
+    def multiwords(self) -> list[Multiword]:
+        """Those of a corpus that is already split."""
+        return []
 
     def implied(self, name: str) -> Coded | None:
         """Spans that its trees define."""

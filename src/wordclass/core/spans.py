@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import NDArray
 
 # What a model may name as the maker of its spans: rules, or the splitter that it holds.
@@ -50,6 +51,15 @@ class Spans(NamedTuple):
     respelt: NDArray[np.bool_] | None = None  # [words]
     goes_on: bool = False  # in part of a text, whether the next token touches our last
     wraps_after: NDArray[np.bool_] | None = None  # [words]: the line break after it is no space
+    first_line: int = 1  # that the text starts in; 0 if that is not known
+    # [3, words]: where the text was drawn out of mark-up, each one's start, end and line in that
+    in_source: NDArray[np.int64] | None = None
+
+    def offsets(self, words: slice, origins: int | NDArray[np.int64]) -> NDArray[np.int64]:
+        """[2, words]: their starts and ends in their documents, which begin at `origins`."""
+        if self.in_source is not None:
+            return self.in_source[:2, words]
+        return np.stack([self.starts[words], self.ends[words]]) - origins
 
     def touching(self, first: int, last: int) -> NDArray[np.bool_]:
         """[last - first - 1]: whether each of those words but the last touches the next."""
@@ -94,4 +104,6 @@ class Spans(NamedTuple):
             None if self.respelt is None else self.respelt[first:last],
             self.is_touched(beyond),
             None if self.wraps_after is None else self.wraps_after[first:last],
+            0 if start else self.first_line,
+            None if self.in_source is None else self.in_source[:, first:last],
         )

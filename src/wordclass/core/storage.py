@@ -202,4 +202,36 @@ def offsets_of(sentence: Sentence) -> NDArray[np.int64]:
         pairs = [(-1, -1) if own.start is None else (own.start, own.end) for own in sentence]
         return np.array(pairs, np.int64).reshape(-1, 2).T
     words = slice(*place.spans.bounds[place.number : place.number + 2])
-    return np.array([place.spans.starts[words], place.spans.ends[words]]) - place.origin
+    return place.spans.offsets(words, place.origin)
+
+
+def attributes_of(sentence: Sentence) -> dict[str, Any]:
+    """What its file says of the document that it opens, such as a year."""
+    told: dict[str, Any] = getattr(source_of(sentence), "attributes", dict)()
+    batch = sentence._batch
+    return told | batch.provenance.attributes.get(sentence._number, {}) if batch else told
+
+
+class LineCounter:
+    """Finds a word's line in its file, record or text. Asked in order, it reads each text once."""
+
+    _text, _origin, _place, _line = "", 0, 0, 0
+
+    def line_of(self, sentence: Sentence, index: int) -> int | None:
+        if not sentence._is_as_given():
+            return None
+        if not (place := sentence._in_text()):
+            if not (batch := sentence._batch) or (lines := batch.provenance.lines) is None:
+                return None
+            return lines.item(batch.bounds[sentence._number] + index)
+        spans, word = place.spans, place.spans.bounds.item(place.number) + index
+        if spans.in_source is not None:
+            return spans.in_source.item(2, word)
+        if place.origin is None or not spans.first_line:
+            return None
+        origin, start = max(place.origin, 0), spans.starts.item(word)
+        if spans.text is not self._text or origin != self._origin or start < self._place:
+            self._text, self._origin, self._place, self._line = spans.text, origin, origin, 0
+        self._line += spans.text.count("\n", self._place, start)
+        self._place = start
+        return spans.first_line + self._line

@@ -166,7 +166,7 @@ class Run(Stretch):
             return np.full((2, self.bounds[-1]), -1, np.int64)
         if not isinstance(origins, int):
             origins = origins[self.first : self.last].repeat(np.diff(self.bounds))
-        return np.stack([spans.starts[self.words], spans.ends[self.words]]) - origins
+        return spans.offsets(self.words, origins)
 
     def spacings(self) -> Spacings:
         if not (spans := self.batch.spans):

@@ -328,7 +328,10 @@ class Token(Word):
         spans, number, origin = place
         if origin is None:
             return None
-        return int(getattr(spans, name).item(spans.bounds.item(number) + self._index) - origin)
+        word = spans.bounds.item(number) + self._index
+        if spans.in_source is not None:
+            return spans.in_source.item(int(name == "ends"), word)
+        return int(getattr(spans, name).item(word) - origin)
 
     text = _value_of("word", "The word, exactly as it was given.")
     upos = _value_of("upos", "The Universal Dependencies tag.")
@@ -359,7 +362,7 @@ class Token(Word):
 
     @property
     def start(self) -> int | None:
-        """Where it starts in `Document.text`; None if it did not come from a text."""
+        """Where it starts in its text, file or record; None if it did not come from a text."""
         return self._offset("starts")
 
     @property

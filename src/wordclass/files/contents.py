@@ -27,6 +27,7 @@ _SIGNS = (
     (VECTORS, r"\A\d+ \d+\r?\n(\S+( -?\d[\d.e+-]*)+ ?\r?\n|\Z)"),
     (RESULTS, r'\A(file.document.sentence.left.|\{"file": .*, "match": )'),
     (RESULTS, r'\A.*([,\t]count.per_million.documents|, "per_million": )'),
+    (RESULTS, r'\A.*(count.reference_count.|count.frequency.log_dice|, "log_likelihood": )'),
     (TREEBANK, r"(?m)^\d+\t([^\t\n]*\t){5}\d+\t[^\t\n]*\t[^\t\n]*\t[^\t\n]*$"),
     (CORPUS, r"(?m)^\d+\t([^\t\n]*\t){5}_\t[^\t\n]*\t[^\t\n]*\t[^\t\n]*$|^# global\.columns ="),
     (CORPUS, r'\A(\{.*"words": \[|(document[,\t])?sentence[,\t]word\b)'),

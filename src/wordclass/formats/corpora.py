@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from wordclass.core.batch import Batch, Provenance, bounds_of
+from wordclass.core.batch import Batch, Multiword, Provenance, bounds_of
 from wordclass.core.bio import OUTSIDE, as_bio, respelt
 from wordclass.core.columns import SPAN_COLUMNS, Coded, Tags
 from wordclass.core.stretches import any_in
@@ -41,6 +41,7 @@ class Corpus(Provenance):
         self._bounds, self.cells, self._notes = bounds, cells, notes
         self.declared = declared  # by sentence, the documents that the file says it opens
         self.omits_outside: set[str] = set()  # the spans whose file labels only the words inside
+        self.find_multiwords: Callable[[], list[Multiword]] = list
         self.words = cells("word") or Coded([], b"")
 
     def batch(self) -> Batch:
@@ -51,6 +52,12 @@ class Corpus(Provenance):
         """Those of the first sentence, to be changed."""
         self.sources[0] = notes = self.source(0) or Notes()
         return notes
+
+    def openings(self) -> Container[int]:
+        return self.declared
+
+    def multiwords(self) -> list[Multiword]:
+        return self.find_multiwords()
 
     def noted(self) -> Iterable[int]:
         return range(len(self._bounds) - 1)
@@ -133,6 +140,7 @@ class Parsed(NamedTuple):
     words: list[str]
     cells: dict[str, list[str]]  # by role
     notes: Notes | None = None
+    line: int = 0  # that it starts in
 
 
 def corpus_of(sentences: list[Parsed]) -> Corpus:
@@ -146,7 +154,10 @@ def corpus_of(sentences: list[Parsed]) -> Corpus:
     notes = [own.notes for own in sentences]
     declared = {n: own.document for n, own in enumerate(notes) if own and own.document is not None}
     bounds = bounds_of(len(own.words) for own in sentences)
-    return Corpus(bounds, cells, notes.__getitem__, declared, "tag" in sentences[0].cells)
+    corpus = Corpus(bounds, cells, notes.__getitem__, declared, "tag" in sentences[0].cells)
+    if sentences[0].line:
+        corpus.lines = np.repeat([own.line for own in sentences], np.diff(bounds))
+    return corpus
 
 
 def collected(source: Input, sentences: Iterator[Parsed]) -> Iterator[Corpus]:

@@ -11,7 +11,9 @@ from itertools import islice, starmap
 
 import numpy as np
 
+from wordclass.core.bio import Element
 from wordclass.core.columns import COLUMNS, SPAN_COLUMNS
+from wordclass.core.storage import predictor_of
 from wordclass.core.strings import take
 from wordclass.core.views import Sentence
 from wordclass.formats.cells import one_line, spelt_tags
@@ -139,16 +141,18 @@ class CwbWriter(Writer):
         for name in self.options.columns or ("tag", *self.usual_columns):
             line += [b"\t", sheet.tags(name, escaped)] * (name not in SPAN_COLUMNS)
         glued, words = sheet.spacings.touches_next.copy(), sheet.own("word")
-        firsts, lasts = sheet.multiwords
+        (firsts, lasts), tokens = sheet.multiwords, []
         for first, last, form in zip(
             firsts.tolist(), lasts.tolist(), sheet.spacings.forms, strict=True
         ):
             if form != "".join(take(*words, first, last)):  # "de" and "le" do not make "du"
                 glued[first : last - 1] = False
+                tokens.append(Element(first, last, "mwt", attribute("form", one_line(form))))
         after = either(glued[sheet.bounds[1:] - 1], b"</s>\n<g/>\n", b"</s>\n")
         glued[sheet.bounds[1:] - 1] = False
-        if labels := {name: own.values() for name, own in sheet.span_columns.items()}:
-            tags = tags_around(elements_of(labels, in_cwb), "\n")
+        labels = {name: own.values() for name, own in sheet.span_columns.items()}
+        if labels or tokens:
+            tags = tags_around([*elements_of(labels, in_cwb), *tokens], "\n")
             opening, closing = (at_places(own, sheet.size) for own in tags)
             line = [*opening, *line, b"\n", *closing, either(glued, b"<g/>\n", b"")]
         else:
@@ -159,7 +163,8 @@ class CwbWriter(Writer):
         roles, width = self.roles(sentence, table.layout.roles), table.layout.width
         held = {*roles, self.asked or "xpos"} if "tag" in roles else {*roles}
         held |= {"tag"} if held & ({self.asked} if self.asked else {"upos", "xpos"}) else set()
-        wanted = self.options.columns or ("tag", *["lemma"] * bool(sentence.lemmas))
+        has_lemmas = sentence.lemmas and (predictor_of(sentence) or "lempos" not in roles)
+        wanted = self.options.columns or ("tag", *["lemma"] * bool(has_lemmas))
         lacking = [role for role in wanted if role not in held and role not in SPAN_COLUMNS]
         roles |= {role: width + place for place, role in enumerate(lacking)}
         # A column that is added comes before any cells that only some rows have.

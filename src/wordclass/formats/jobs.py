@@ -119,7 +119,7 @@ def _passage(
     pipeline: Pipeline, piece: Piece, document: str | None, origin: str | None
 ) -> list[Batch]:
     batch = pipeline.passage(piece)
-    batch.provenance, batch.origins = Provenance(document, origin), None
+    batch.provenance = Provenance(document, origin)
     if origin is not None and not piece.resumes:
         batch.provenance.sources[0] = Notes(origin=origin)
     return [batch] * (len(batch.bounds) > 1)

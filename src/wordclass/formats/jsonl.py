@@ -37,6 +37,10 @@ class Entry(Notes):
     fields: dict[str, Any]
     names: dict[str, str]  # the field that has each role
 
+    def attributes(self) -> dict[str, Any]:
+        own = {name: value for name, value in self.fields.items() if not isinstance(value, list)}
+        return Notes.attributes(self) | own
+
 
 def _objects(source: Input) -> Iterator[tuple[int, str, dict[str, Any]]]:
     lines = source.below_title(source.lines(), lambda line: line.lstrip()[0] in "{[")
@@ -132,7 +136,7 @@ def _parsed(source: Input, options: Reading) -> Iterator[Parsed]:
         if fields.get("document") not in (None, document):
             document = fields["document"]
             entry.document = as_text(document)
-        yield Parsed(words, columns, entry)
+        yield Parsed(words, columns, entry, number)
     if by_offsets:
         by_offsets.give_notice()
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,6 +20,8 @@ NO_VALUE = {
     *("#N/A", "#NV", "#N/D", "#N/B", "#REF!", "#VALUE!", "#NAME?", "#NULL!", "#NUM!", "#DIV/0!"),
 }
 
+_ATTRIBUTE = r"(?s)#\s*+(?!(?:sent_id|text|newpar id)\s*=)(?:meta::|newdoc )?([^=]+)=(.*)"
+
 
 @dataclass(slots=True, kw_only=True)
 class Notes:
@@ -35,6 +38,11 @@ class Notes:
         self.margins = self.one_tag = None
         for name in state[1].keys() - {"has_features"}:  # which an earlier release pickled
             setattr(self, name, state[1][name])
+
+    def attributes(self) -> dict[str, Any]:
+        """What the file says of the document that this sentence opens."""
+        found = (re.fullmatch(_ATTRIBUTE, comment) for comment in self.comments)
+        return {own[1].strip(): own[2].strip() for own in found if own}
 
     def is_lost(self, count: int, format: str) -> bool:
         """Whether `format` would have kept columns of its own that do not fit `count` words."""

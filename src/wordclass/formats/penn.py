@@ -62,7 +62,7 @@ def _parsed(source: Input, options: Reading) -> Iterator[Parsed]:
                 depth, inside, opened = depth - 1, [], False
                 if not depth:
                     if words:
-                        yield Parsed(words, {"tag": tags})
+                        yield Parsed(words, {"tag": tags}, line=first)
                     words, tags, size = [], [], 0
             if size > LONGEST_LINE or len(words) + len(inside) > LONGEST_SENTENCE + 2:
                 raise source.too_long(first)

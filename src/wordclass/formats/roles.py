@@ -22,6 +22,7 @@ _NAMES = {
     "xpos": ("xpos", "xpostag", "penn"),
     "feats": ("feats",),
     "lemma": ("lemma", "lemmas"),
+    "lempos": ("lempos",),  # Sketch Engine's, as in "run-v"
     "chunk": ("chunk", "chunktag", "chunktags", "chunklabels", "chunks"),
     "entity": (
         "entity",
@@ -43,6 +44,7 @@ _IDS = (
     *("message_id", "tweet_id", "post_id", "article_id", "uuid"),
 )
 _FEATURE = re.compile(r"\b(Number|Case|Gender|Person|Tense|VerbForm|PronType|Degree|Polarity)=")
+_LEMPOS = re.compile(r"(?<=.)-[a-z]$")
 _MOST_GUESSED_COLUMNS = 20
 _OUR_CONFIDENCE = re.compile(r"0\.\d{1,4}|1|1\.0")
 
@@ -99,6 +101,15 @@ def _lemma_column(words: list[str], columns: dict[int, list[str]], tag: int | No
             changed[place] = any(word != cell.lower() for word, cell in pairs)
     # A column of the words in lower case may stand beside the lemmas.
     return max(changed, key=changed.__getitem__, default=None)
+
+
+def without_pos(lempos: str) -> str:
+    return _LEMPOS.sub("", lempos)
+
+
+def _are_lempos(cells: list[str]) -> bool:
+    lettered = [cell for cell in cells if cell[:1].isalpha()]
+    return 10 * sum(bool(_LEMPOS.search(cell)) for cell in lettered) > 8 * len(lettered)
 
 
 def _may_be_tags(cells: list[str]) -> bool:
@@ -207,6 +218,9 @@ def _roles_of_tags(rows: list[list[str]], width: int, options: Reading) -> Roles
     if feats := [at for at, cells in rest.items() if any(map(_FEATURE.search, cells))]:
         roles["feats"] = feats[0]
         del rest[feats[0]]
+    if lempos := [at for at, cells in rest.items() if _are_lempos(cells) and (at > 1 or known)]:
+        roles["lempos"] = lempos[0]
+        del rest[lempos[0]]
     if (lemma := _lemma_column(words, rest, None if set(known) - {0} else 1)) is not None:
         roles["lemma"] = lemma
         may_swap = lemma == roles["word"] + 1 and not chosen_columns(options)

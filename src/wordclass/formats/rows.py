@@ -12,14 +12,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from wordclass.core.batch import Multiword
 from wordclass.core.columns import SPAN_COLUMNS, Coded
 from wordclass.errors import InputError
 from wordclass.formats import streams, structures
 from wordclass.formats.corpora import Corpus
 from wordclass.formats.grid import Grid
 from wordclass.formats.notes import NO_VALUE, Notes
+from wordclass.formats.roles import without_pos
 from wordclass.formats.streams import Input, excerpt
-from wordclass.formats.table import Layout, Mark, Row, table_of, whole_text
+from wordclass.formats.table import Layout, Mark, Row, multiwords_in, table_of, whole_text
 
 if TYPE_CHECKING:
     from wordclass.formats.grid import Places
@@ -173,6 +175,8 @@ def _corpus(
             return Coded(words.table, words.numbers[: len(tokens)])
         if role in layout.roles:
             return rows.column(tokens, layout.roles[role])
+        if role == "lemma" and "lempos" in layout.roles:
+            return rows.column(tokens, layout.roles["lempos"]).mapped(without_pos)
         return _structures(rows, tokens, role) if role in SPAN_COLUMNS else None
 
     def notes(number: int) -> Notes:
@@ -181,7 +185,14 @@ def _corpus(
         own = rows.between(number and rows.end_of(bounds.item(number) - 1), last)
         return table_of(layout, own, declared.get(number))
 
-    return Corpus(array("q", bounds.tobytes()), cells, notes, declared, "tag" in layout.roles)
+    def multiwords() -> list[Multiword]:
+        places = rows.tokens.searchsorted([*rows.marks]).tolist()
+        found = multiwords_in(zip(places, rows.marks.values(), strict=True))
+        return [own for own in found if own.last <= len(tokens)]
+
+    corpus = Corpus(array("q", bounds.tobytes()), cells, notes, declared, "tag" in layout.roles)
+    corpus.lines, corpus.find_multiwords = rows.numbers[tokens], multiwords
+    return corpus
 
 
 def grouped(

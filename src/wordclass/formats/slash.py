@@ -108,7 +108,7 @@ def _parsed(source: Input, options: Reading) -> Iterator[Parsed]:
     def finish() -> Iterator[Parsed]:
         nonlocal words, tags, size, ended
         if words:
-            yield Parsed(words, {"tag": tags})
+            yield Parsed(words, {"tag": tags}, line=first)
         words, tags, size, ended = [], [], 0, False
 
     for number, line in source.below_title(

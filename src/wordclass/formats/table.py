@@ -6,7 +6,9 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from html import unescape
+from typing import Any
 
+from wordclass.core.batch import Multiword
 from wordclass.core.columns import ALL_COLUMNS, LABEL_COLUMNS
 from wordclass.core.spans import Spacing
 from wordclass.core.strings import Memo
@@ -26,6 +28,8 @@ _WITH_APOSTROPHES = r"""[^<>"\t]*+(?:"[^"\t]*+"[^<>"\t]*+)*"""
 _MARKUP = re.compile(rf"<([/?!]?)([^\W\d][\w:.-]*+|--)(?:{_AS_IN_XML}|{_WITH_APOSTROPHES})>")
 _PARAGRAPH = re.compile(r"<(p|head|text|doc)[\s>]")
 _ID = re.compile(r"""\sid=(?:"([^"]*)"|'([^']*)')""")
+_ATTRIBUTE = r"""\s([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))"""
+_MULTIWORD = r'<mwt form="([^"]*)">|</mwt>'  # around words that do not spell it
 _DOCSTART = re.compile(r"-DOCSTART-(\s+(-X-|O|-DOCSTART-)(\s.*)?)?")
 _KEY_AND_VALUE = re.compile(r"# [\w:.-]{2,}( id)? = ")
 QUOTED = re.compile(r'"((?!"$)[^"]*+(?:""[^"]*+)*)"')  # as a spreadsheet saves a cell
@@ -85,6 +89,16 @@ class Table(Notes):
     @property
     def tokens(self) -> list[list[str]]:
         return [row for row in self.rows if isinstance(row, list)]
+
+    def attributes(self) -> dict[str, Any]:
+        """Those of its <text> or <doc>, or else its first row's other cells."""
+        cells = enumerate(zip(self.layout.header, self.tokens[0], strict=False))
+        found = {name: cell for at, (name, cell) in cells if at not in self.layout.roles.values()}
+        for row in self.rows:
+            if isinstance(row, Mark) and row.document is not None:
+                pairs = re.findall(_ATTRIBUTE, row.line)
+                found |= {name: unescape("".join(value)) for name, *value in pairs}
+        return Notes.attributes(self) | found
 
     def is_lost(self, count: int, format: str) -> bool:
         is_kept = format == self.layout.format or (format == "csv" and bool(self.layout.header))
@@ -163,9 +177,20 @@ def whole_text(word: str) -> str | None:
     return f"{excerpt(word)} seems to be a whole text. Give --field text, or --word-column text"
 
 
+def multiwords_in(marks: Iterable[tuple[int, Mark]]) -> list[Multiword]:
+    """Each mark comes after the number of the word that follows it."""
+    found, first, form = [], 0, ""
+    for place, mark in marks:
+        if tag := "mwt" in mark.line and re.fullmatch(_MULTIWORD, mark.line):
+            found += [Multiword(first, place, form)] if form and place > first + 1 else []
+            first, form = place, unescape(tag[1] or "")
+    return found
+
+
 def table_of(layout: Layout, rows: Iterable[Row], document: str | None) -> Table:
     table, width = Table(layout=layout, rows=[], document=document), max(layout.roles.values()) + 1
     touches: list[bool] = []
+    marks: list[tuple[int, Mark]] = []
     opens = False
     for row in rows:
         if isinstance(row, list):
@@ -173,10 +198,15 @@ def table_of(layout: Layout, rows: Iterable[Row], document: str | None) -> Table
             table.rows.append(row + [""] * (width - len(row)))
         elif row.line:
             table.rows.append(row)
+            marks.append((len(touches), row))
             table.comments += [row.line] * row.line.startswith("#")
             opens |= layout.format == "cwb" and bool(_PARAGRAPH.match(row.line))
             if row.is_glue and touches:
                 touches[-1] = True
+    continues, forms = [False] * len(touches), {}
+    for first, last, form in multiwords_in(marks):
+        forms[first] = form
+        continues[first + 1 : last] = touches[first : last - 1] = [True] * (last - first - 1)
     if any(touches) or layout.format == "cwb":
-        table.spacing = Spacing(touches, [False] * len(touches), opens)
+        table.spacing = Spacing(touches, continues, opens, forms or None)
     return table

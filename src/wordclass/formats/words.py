@@ -21,7 +21,7 @@ def _parsed(source: Input, options: Reading) -> Iterator[Parsed]:
         if len(words) > LONGEST_SENTENCE:
             raise source.too_long(number)
         if words:
-            yield Parsed(words, {})
+            yield Parsed(words, {}, line=number)
 
 
 class WordsWriter(Writer):

@@ -118,6 +118,8 @@ class Pipeline:
 
     def passage(self, piece: Piece) -> Batch:
         batch = piece.batch or self.tokenizer().split(piece.text, piece.layout, piece.resumes)
+        if batch.spans and piece.start:
+            batch.spans, batch.origins = batch.spans._replace(first_line=piece.line), -piece.start
         if self.predictor:
             if piece.batch:  # the thread that split it is still using that vocabulary
                 batch.words = self.predictor.vocabularies.coded(batch.words)
@@ -151,8 +153,7 @@ class Pipeline:
     def parts(self, texts: Iterable[str], layout: str = "text") -> Iterator[Part]:
         """One text that comes in parts, with only a batch in memory."""
         for piece in filter(None, cut(self.tokenizer, texts, layout)):
-            (batch := self.passage(piece)).origins = -piece.start
-            yield batch, 0, len(batch.bounds) - 1
+            yield (batch := self.passage(piece)), 0, len(batch.bounds) - 1
 
     def again(self, batch: Batch) -> Batch:
         """With the model's columns in place of its own."""

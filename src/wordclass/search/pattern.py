@@ -1,7 +1,8 @@
 """From a pattern's text to its tree, with errors that point at the place.
 
 pattern    = sequence {"|" sequence} ["within s"] [";"]
-sequence   = (("(" pattern ")" | "[" [condition] "]" | value) [repeat])+
+sequence   = (("(" pattern ")" | ["@"] ("[" [condition] "]" | value)) [repeat] | tag)+
+tag        = "<" ["/"] structure ["label" "=" value] ["/"] ">"
 condition  = all {"|" all}
 all        = one {"&" one}
 one        = "!" one | "(" condition ")" | attribute operator value
@@ -15,15 +16,29 @@ from typing import NamedTuple, TypeVar
 
 import regex
 
-from wordclass.core.columns import COLUMNS
+from wordclass.core.bio import NOUN_PHRASE
 from wordclass.display.style import visible
 from wordclass.display.terminal import cells
 from wordclass.errors import ArgumentTypeError, InputError
-from wordclass.search.quoted import FLAGS, test_for
+from wordclass.search.comparisons import ATTRIBUTES, comparison
+from wordclass.search.quoted import FLAGS
+from wordclass.search.tree import (
+    ANY_WORD,
+    Choice,
+    Condition,
+    Edge,
+    Logic,
+    Node,
+    OneWord,
+    Region,
+    Repeat,
+    Series,
+    ValueTest,
+)
 
 T = TypeVar("T")
 
-ATTRIBUTES = {"word": "word", **{name: name for name in COLUMNS}, "pos": "xpos"}
+STRUCTURES = {"s": "", "np": "chunk", "chunk": "chunk", "entity": "entity"}  # with their columns
 LONGEST_PATTERN = 100_000  # characters
 MOST_TOKENS = 1000  # with counted repeats written out
 MOST_COMPARISONS = 1000
@@ -38,8 +53,6 @@ _REFUSED = {
     '"': "this quotation mark is never closed",
     "'": "this quotation mark is never closed",
     **dict.fromkeys("“”„‘’«»", 'a value needs straight quotation marks, as in "word"'),
-    "<": "structures such as <s> are not supported. A match always stays inside a sentence",
-    "@": "targets are not supported. Take the @ out",
     "$": 'word lists are not supported. Write "this|that"',
     "/": "macros are not supported",
     "::": "global constraints are not supported",
@@ -52,58 +65,27 @@ _REFUSED = {
 }
 
 
-class ValueTest(NamedTuple):
-    column: str  # "word", or one of COLUMNS
-    holds: Callable[[str], bool]
-    text: str  # as a message shows it
+class Pattern(NamedTuple):
+    tree: Node
+    comparisons: list[ValueTest]
+    has_target: bool
 
 
-class Logic(NamedTuple):
-    operator: str  # "&", "|" or "!"
-    parts: tuple[Condition, ...]
+class _Tag(NamedTuple):
+    name: str
+    opens: Condition  # holds for the first word of such a span
+    ends: Condition  # and for its last
+    is_start: bool
+    is_end: bool
 
 
-Condition = int | Logic  # a comparison, by its number; an "&" of nothing holds for any word
-
-
-class OneWord(NamedTuple):
-    condition: Condition
-
-
-class Series(NamedTuple):
-    parts: list[Node]
-
-
-class Choice(NamedTuple):
-    parts: list[Node]
-
-
-class Repeat(NamedTuple):
-    part: Node
-    least: int
-    most: int | None
-
-
-Node = OneWord | Series | Choice | Repeat
-
-
-def parse(pattern: str) -> tuple[Node, list[ValueTest]]:
+def parse(pattern: str) -> Pattern:
     if not isinstance(pattern, str):
         raise ArgumentTypeError(f"expected a pattern as a str, not {type(pattern).__name__}")
     if len(pattern) > LONGEST_PATTERN:
         raise InputError(f"the pattern passes the limit of {LONGEST_PATTERN:,} characters")
     parser = _Parser(pattern)
-    return parser.whole(), parser.comparisons
-
-
-def _of_set(each: Callable[[str], bool], operator: str) -> Callable[[str], bool]:
-    """A test of the members of a set such as "Case=Nom|Number=Plur". "_" is the empty one."""
-
-    def holds(value: str) -> bool:
-        verdicts = [each(member) for member in value.split("|") if member not in ("", "_")]
-        return any(verdicts) and (operator == "contains" or all(verdicts))
-
-    return holds
+    return Pattern(parser.whole(), parser.comparisons, parser.has_target)
 
 
 class _Parser:
@@ -112,6 +94,8 @@ class _Parser:
         self.comparisons: list[ValueTest] = []
         self._numbers: dict[str, int] = {}  # of the comparisons, by their text
         self._symbols = _SYMBOLS.finditer(pattern)
+        self.has_target = self._has_word = False
+        self._open: list[str] = []  # the structures that the next token is inside
         self._depth = self._tokens = self._compared = 0
         self.symbol, self.place = "", 0  # the next one, which is "" at the end
         self.advance()
@@ -167,13 +151,15 @@ class _Parser:
 
     def whole(self) -> Node:
         tree, place = self.choice(), self.place
-        if self.takes("within") and not self.takes("s"):
+        if self.takes("within") and not all(map(self.takes, "<s/>" if self.symbol == "<" else "s")):
             raise self.error(_REFUSED["within"], place)
         self.takes(";")
         if self.symbol in (")", "]"):
             raise self.error(f"this {self.symbol} closes nothing")
         if self.symbol:
             raise self.no_token()
+        if not self._has_word:
+            raise self.error("a tag takes no word. For a whole span, write <np> []+ </np>", 0)
         return tree
 
     def no_token(self) -> InputError:
@@ -191,10 +177,56 @@ class _Parser:
         return Choice(parts)
 
     def series(self) -> Node:
-        parts = [self.repeated()]
-        while self.symbol in ("(", "[") or self.at_value():
-            parts.append(self.repeated())
+        """A start tag keeps what follows inside its span, up to its end tag or the series' end."""
+        parts: list[Node] = []
+        opened: list[tuple[_Tag, list[Node]]] = []  # each with what stood before it
+
+        def close() -> list[Node]:
+            tag, before = opened.pop()
+            self._open.pop()
+            inside = Series(parts) if tag.name == "s" else Region(Series(parts), tag.ends)
+            return [*before, Edge(tag.opens, True), inside]
+
+        while not (parts or opened) or self.symbol in ("(", "[", "@", "<") or self.at_value():
+            if self.symbol != "<":
+                parts.append(self.repeated())
+                continue
+            if (tag := self.tag()).is_start:
+                opened.append((tag, parts))
+                self._open.append(tag.name)
+                parts = [Repeat(OneWord(ANY_WORD), 1, None)] if tag.is_end else []
+            if tag.is_end:
+                while tag.name in (own.name for own, _ in opened):
+                    parts = close()
+                parts.append(Edge(tag.ends, False))
+        while opened:
+            parts = close()
         return Series(parts)
+
+    def tag(self) -> _Tag:
+        opened, _ = self.place, self.advance()
+        self.count(1, opened)
+        is_start, name = not self.takes("/"), self.symbol.lower()
+        if name not in STRUCTURES:
+            raise self.unexpected(f"a structure, one of: {', '.join(STRUCTURES)}")
+        if is_start and name in self._open:
+            raise self.error(f"one <{name}> cannot stand inside another. Close the first")
+        self.advance()
+        opens: Condition = Logic("first", ())
+        ends: Condition = Logic("last", ())
+        if column := STRUCTURES[name]:
+            begins, goes_on = (self.compared(column, "=", f'"{own}-.*"') for own in "BI")
+            kind = self.compared(column, "=", f'"{NOUN_PHRASE}"' if name == "np" else '"[BI]-.*"')
+            ends = Logic("&", (kind, Logic("!", (Logic("next", (goes_on,)),))))
+            if is_start and name != "np" and self.takes("label"):
+                if not self.takes("=") or not self.at_value():
+                    raise self.unexpected('a label, as in label="PER"')
+                kind = self.value(column, "=")
+            opens = Logic("&", (begins, kind))
+        is_whole = is_start and self.takes("/")
+        self._has_word |= is_whole
+        self.close(">", opened, "label" if name in ("chunk", "entity") else "/")
+        return _Tag(name, opens, ends, is_start, is_whole or not is_start)
 
     def repeated(self) -> Node:
         before = self._tokens
@@ -233,13 +265,19 @@ class _Parser:
             self.close(")", opened, "a token, |")
             return group
         self.count(1, opened)
+        self.has_target |= (is_target := self.takes("@"))
+        self._has_word, opened = True, self.place
         if self.at_value():
-            return OneWord(self.value("word", "="))
+            return OneWord(self.value("word", "="), is_target)
         if not self.takes("["):
-            raise self.no_token()
-        condition = Logic("&", ()) if self.symbol in ("]", "") else self.condition()
+            raise (
+                self.error('@ marks one token, as in @[upos="ADJ"]')
+                if is_target
+                else self.no_token()
+            )
+        condition = ANY_WORD if self.symbol in ("]", "") else self.condition()
         self.close("]", opened, "&, |")
-        return OneWord(condition)
+        return OneWord(condition, is_target)
 
     def joined(self, operator: str, part: Callable[[], Condition]) -> Condition:
         parts = [part()]
@@ -260,7 +298,7 @@ class _Parser:
             return group
         if self.symbol.lower() not in ATTRIBUTES:
             raise self.unexpected(f"an attribute, one of: {', '.join(ATTRIBUTES)}")
-        column, negated = ATTRIBUTES[self.advance().lower()], self.takes("not")
+        attribute, negated = self.advance().lower(), self.takes("not")
         if self.symbol not in ("contains", "matches") and (
             negated or self.symbol not in ("=", "!=")
         ):
@@ -268,10 +306,10 @@ class _Parser:
         operator = self.advance()
         if not self.at_value():
             raise self.unexpected(f"a value in quotation marks. {_QUOTE_IT}")
-        number = self.value(column, operator.lstrip("!"))
+        number = self.value(attribute, operator.lstrip("!"))
         return Logic("!", (number,)) if negated or operator == "!=" else number
 
-    def value(self, column: str, operator: str) -> int:
+    def value(self, attribute: str, operator: str) -> int:
         place, flags = self.place, ""
         self._compared += 1
         if self._compared > MOST_COMPARISONS:
@@ -281,20 +319,21 @@ class _Parser:
             if not self.symbol[1:] or self.symbol[1:].strip(FLAGS):
                 raise self.error("the flags are %c (any case), %d (any accents) and %l (literal)")
             flags += self.advance()[1:]
-        text = column + ("=" if operator == "=" else f" {operator} ") + quoted
+        try:
+            return self.compared(attribute, operator, quoted, flags)
+        except regex.error as error:
+            inside = min(getattr(error, "pos", None) or 0, len(quoted) - 2)
+            fault = str(error).partition(" at position")[0]
+            raise self.error(
+                f"the value is a faulty regular expression: {fault}. To find a symbol "
+                "such as ? or ( itself, put \\ before it, or %l after the value",
+                place + 1 + inside,
+            ) from None
+
+    def compared(self, attribute: str, operator: str, quoted: str, flags: str = "") -> int:
+        text = attribute + ("=" if operator == "=" else f" {operator} ") + quoted
         text += f"%{flags}" * bool(flags)
         if text not in self._numbers:
-            try:
-                test = test_for(quoted, flags)
-            except regex.error as error:
-                inside = min(getattr(error, "pos", None) or 0, len(quoted) - 2)
-                fault = str(error).partition(" at position")[0]
-                raise self.error(
-                    f"the value is a faulty regular expression: {fault}. To find a symbol "
-                    "such as ? or ( itself, put \\ before it, or %l after the value",
-                    place + 1 + inside,
-                ) from None
-            self._numbers[text] = len(self.comparisons)
-            holds = test if operator == "=" else _of_set(test, operator)
-            self.comparisons.append(ValueTest(column, holds, text))
+            self.comparisons.append(comparison(attribute, operator, quoted, flags, text))
+            self._numbers[text] = len(self._numbers)
         return self._numbers[text]

@@ -29,6 +29,7 @@ class Piece(NamedTuple):
     start: int = 0  # where `text` starts in the stream
     resumes: bool = False  # whether words came before it; it then starts with the gap after them
     batch: Batch | None = None  # where it had to be split, to find an end
+    line: int = 1  # that `text` starts in
 
 
 def cut(
@@ -43,14 +44,15 @@ def cut(
     held: list[str] = []
     least = PIECE_CHARACTERS * (_FOR_THREADS if threads > 1 else 1)
     read, size, wanted, resumes = 0, 0, PIECE_CHARACTERS, False
+    line = 1  # that the stream has reached
     for part in _slices(parts):
         if part is not None:
             held.append(part)
-            read, size = read + len(part), size + len(part)
+            read, size, line = read + len(part), size + len(part), line + part.count("\n")
             if size < wanted:
                 continue
         rest = "".join(held)
-        piece = Piece(rest, layout, read - size, resumes)
+        piece = Piece(rest, layout, read - size, resumes, line=line - rest.count("\n"))
         found = up_to_break.match(rest) if size <= LONGEST_LINE else None
         if found and (ink := len(found[0].rstrip(NOT_INK))):
             yield piece._replace(text=found[0])
@@ -65,7 +67,8 @@ def cut(
         wanted = max(least, size + min(size, LONGEST_WORD // 4))
         if part is None:
             yield None
-    piece = Piece("".join(held), layout, read - size, resumes)
+    rest = "".join(held)
+    piece = Piece(rest, layout, read - size, resumes, line=line - rest.count("\n"))
     if piece.text.strip(NOT_INK):
         yield piece._replace(batch=_split(tokenizer(), piece)[0]) if size > LONGEST_LINE else piece
 

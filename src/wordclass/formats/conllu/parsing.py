@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wordclass.core.batch import Multiword
 from wordclass.core.columns import Coded
 from wordclass.errors import InputError
 from wordclass.formats.conllu.blocks import (
@@ -107,6 +108,7 @@ class _Chunk:
         ids = self._cells(self._rows, 0)
         numbers = np.fromiter(map(_number_of, ids.table), np.int64)[ids.numbers]
         self._words = self._rows[numbers > 0]  # [words]: the line of each
+        self._others = self._rows[numbers == 0]  # those of ranges and empty nodes
         before = self._words.searchsorted(blanks)
         closes = np.diff(before, prepend=0) > 0
         self._bounds = np.append(0, before[closes])  # [sentences + 1]
@@ -226,7 +228,21 @@ class _Chunk:
             columns = self.columns_at(edges[number + 1] - 1)
             return Block(**own) if columns == STANDARD else PlusBlock(**own, columns=columns)  # type: ignore[arg-type]
 
-        return Corpus(bounds, cells, block, documents)
+        corpus = Corpus(bounds, cells, block, documents)
+        corpus.lines, corpus.find_multiwords = words + self._first, self._multiwords
+        return corpus
+
+    def _multiwords(self) -> list[Multiword]:
+        lines = self._others[self._others < self.edges[-1]]
+        firsts = self._words.searchsorted(lines)
+        limits = self._bounds[self.edges.searchsorted(lines, "right")]
+        cells = (self._cells(lines, field).values() for field in (0, 1))
+        found = []
+        for first, limit, span, form in zip(firsts.tolist(), limits.tolist(), *cells, strict=True):
+            low, _, high = span.partition("-")
+            if high and (last := min(first + int(high[:9]) - int(low[:9]) + 1, limit)) > first + 1:
+                found.append(Multiword(first, last, form))
+        return found
 
 
 def _corpora(source: Input, chunks: Iterator[list[bytes]]) -> Iterator[Corpus]:

@@ -46,6 +46,11 @@ class Stored(Notes):
     roles: dict[str, int]
     has_lists: bool
 
+    def attributes(self) -> dict[str, Any]:
+        (rows, number), taken = self.places[0], self.roles.values()
+        names = enumerate(rows.batch.schema.names)
+        return {name: rows.column(at)[number] for at, name in names if at not in taken}
+
 
 def _holds_text(kind: pa.DataType) -> bool:
     kind = kind.value_type if pa.types.is_dictionary(kind) else kind
