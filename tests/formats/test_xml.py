@@ -14,7 +14,7 @@ from wordclass.formats.items import flattened
 from wordclass.formats.jobs import by_file
 from wordclass.formats.options import Reading, Writing
 from wordclass.formats.output import writer_for
-from wordclass.formats.xml import lexing, outline, sections
+from wordclass.formats.xml import lexing, outline, reading
 from wordclass.pipeline.stages import Pipeline
 from wordclass.splitting import Tokenizer
 from wordclass.tagger import pipeline_of
@@ -205,21 +205,21 @@ def test_bad_xml_gets_its_file_and_line(woven, given, message):
 
 
 def test_what_cannot_be_cut_into_jobs_has_a_limit(woven, monkeypatch):
-    for module in (lexing, sections):
+    for module in (lexing, reading):
         monkeypatch.setattr(module, "LONGEST_MARKUP", 100_000)
     with pytest.raises(InputError, match="line 2: a tag or a comment passes"):
         woven("<p>\n<!--" + "x" * 500_000)
-    with pytest.raises(InputError, match="in '<note>', a word, a sentence or a note"):
-        woven(f"<p>A<note>{'word ' * 100_000}</note></p>")
+    with pytest.raises(InputError, match="in '<s>', a word or a sentence"):
+        woven(f"<p>A<s>{'word ' * 100_000}</s></p>")
 
 
 def test_one_long_paragraph_is_cut_only_where_sentences_end(saved, woven, monkeypatch):
     given = f"<p><q>{'The <hi>boats</hi> left early. Prof. Lee stayed behind. ' * 200}</q></p>"
     whole = woven(given)
-    monkeypatch.setattr(sections, "PIECE_CHARACTERS", 300)
+    monkeypatch.setattr(reading, "PIECE_CHARACTERS", 300)
     for content in (given, whole):
         assert woven(content) == whole
-        sizes = [len(own.markup) for own in sections.sections_of(streams.Input(saved(content)))]
+        sizes = [len(own.markup) for own in reading.sections_of(streams.Input(saved(content)))]
         assert max(sizes) < 800
 
 
@@ -273,8 +273,9 @@ def skeleton(xml):
 @pytest.fixture(params=[False, True], ids=["whole", "in small jobs"])
 def jobs(request, monkeypatch):
     if request.param:
-        monkeypatch.setattr(sections, "PIECE_CHARACTERS", 20)
-        monkeypatch.setattr(sections, "LONGEST_PARAGRAPH", 60)
+        monkeypatch.setattr(reading, "PIECE_CHARACTERS", 20)
+        monkeypatch.setattr(reading, "LONGEST_PARAGRAPH", 60)
+        monkeypatch.setattr(reading, "LONGEST_ASIDE", 40)
         monkeypatch.setattr(streams, "_PIECE_BYTES", 37)
 
 

@@ -10,9 +10,9 @@ import pytest
 import wordclass
 from wordclass import Sentence
 from wordclass.cli import main
-from wordclass.display.concordance import lines
 from wordclass.display.terminal import cells
 from wordclass.search import concordances
+from wordclass.search.showing.aligned_lines import lines
 
 SAMPLE = Path(__file__).parents[2] / "examples" / "sample" / "text.txt"
 PHRASE = '[upos="ADJ"]+ [upos="NOUN"]'

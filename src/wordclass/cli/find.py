@@ -9,15 +9,15 @@ from typing import Any
 
 from wordclass.cli import flags, searching
 from wordclass.cli.searching import Search, summary
-from wordclass.display import concordance as plain
 from wordclass.errors import InputError
 from wordclass.formats.items import as_text
 from wordclass.formats.streams import STANDARD
-from wordclass.search import concordances, reports
+from wordclass.search import concordances
 from wordclass.search.concordances import Concordance, Line
 from wordclass.search.dispersion import Dispersion
 from wordclass.search.matcher import Matcher
 from wordclass.search.needs import columns_listed, heading_of
+from wordclass.search.showing import aligned_lines, reports
 
 EXAMPLE = """wordclass find '[upos="ADJ"]+ [lemma="risk"]' speeches/"""
 CONTEXT, MOST_CONTEXT = 12, 1000  # words
@@ -116,7 +116,7 @@ def _report(
             for lines in groups
         )
     elif search.format == "html":
-        from wordclass.display.search_pages import concordance_page, page_end
+        from wordclass.search.showing.result_pages import concordance_page, page_end
 
         yield from concordance_page(arguments.pattern, [*map(heading_of, columns)], groups)
         yield page_end(summary(found.hits, found.words), watch)
@@ -124,4 +124,4 @@ def _report(
         files = [source.document or STANDARD for source, _, _ in search.files]
         width = get_terminal_size().columns if search.on_terminal else None
         shown = ([(*own[:6], *own.columns) for own in lines] for lines in groups)
-        yield from plain.lines(shown, files, width, search.colour, arguments.context)
+        yield from aligned_lines.lines(shown, files, width, search.colour, arguments.context)

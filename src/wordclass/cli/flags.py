@@ -106,13 +106,15 @@ def add_files(parser: ArgumentParser) -> None:
         "through. Give it again for more",
     )
     parser.add_argument("--html", action="store_true", help="read those fields as HTML")
+    parser.add_argument("--markdown", action="store_true", help="read those fields as Markdown")
 
 
 def reading_files(arguments: Namespace, **more: Any) -> tuple[str | None, Reading]:
     """The format and the options that the flags of `add_files` give."""
     keywords = reading(arguments) | more
     format = keywords.pop("format")
-    return about_fields(format, Reading(field=arguments.field, html=arguments.html, **keywords))
+    keywords |= {name: getattr(arguments, name) for name in ("field", "html", "markdown")}
+    return about_fields(format, Reading(**keywords))
 
 
 def add_transfer(parser: ArgumentParser) -> None:

@@ -54,7 +54,10 @@ def _reference(search: Search, paths: list[str]) -> SavedList | Files:
     if STANDARD in paths and STANDARD in search.given:
         raise InputError("standard input can be only one of the two corpora. Name the other")
     format = None if all(map(format_of, paths)) else search.source_format
-    reading, as_prose = search.reading, replace(search.reading, field=None, html=False)
+    reading, as_prose = (
+        search.reading,
+        replace(search.reading, field=None, html=False, markdown=False),
+    )
     if reading.fields:
         format = None if format in RECORDS and STANDARD in search.given else format
         if not _has_records(paths, format):

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any
 from wordclass.cli import flags
 from wordclass.cli.transfer import for_terminal
 from wordclass.core.threads import check_threads
-from wordclass.display import listings
 from wordclass.display.terminal import wants_colour
 from wordclass.errors import InputError
 from wordclass.files.access import PathLike
@@ -26,9 +25,9 @@ from wordclass.formats.jobs import File
 from wordclass.formats.options import Reading
 from wordclass.formats.streams import STANDARD, writing
 from wordclass.models import locate
-from wordclass.search import reports
 from wordclass.search.files import Files
 from wordclass.search.matcher import Matcher
+from wordclass.search.showing import listings, reports
 from wordclass.tagger import pipeline_of
 
 if TYPE_CHECKING:
@@ -110,7 +109,7 @@ class Search:
         check_threads(arguments.threads)
         self.on_terminal = self.output == STANDARD and sys.stdout.buffer.isatty()
         self.colour = self.on_terminal and wants_colour()
-        self.source_format, self.reading = flags.reading_files(arguments)
+        self.source_format, self.reading = flags.reading_files(arguments, in_source=True)
         self.given = arguments.files or [STANDARD]
         self._bar: Any = None
 
@@ -181,7 +180,7 @@ class Search:
             named = ((dict(zip(header, row, strict=True)) for row in own) for own in rows)
             self.write(reports.as_jsonl(named))
         elif self.format == "html":
-            from wordclass.display.search_pages import listing_page
+            from wordclass.search.showing.result_pages import listing_page
 
             self.write(listing_page(title, listing, measure, total, dispersion))
         elif self.on_terminal:

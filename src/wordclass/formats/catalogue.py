@@ -1,6 +1,7 @@
 """The formats' names, and the files that hold them."""
 
 import re
+import sys
 from contextlib import suppress
 from importlib import import_module
 from typing import Any
@@ -11,11 +12,11 @@ from wordclass.files.access import PathLike
 from wordclass.formats.streams import COMPRESSIONS, STANDARD, Input
 
 RAW = ("text", "paragraphs", "lines")
-MARKUP = ("xml", "html")  # prose too, once it is drawn out
+MARKUP = ("xml", "html", "markdown")  # prose too, once it is drawn out
 TAGGED = ("conllu", "vertical", "cwb", "slash", "penn", "jsonl", "csv", "parquet")
 RECORDS = ("jsonl", "csv", "parquet")
 READABLE = (*RAW, "words", *TAGGED, *MARKUP)
-WRITABLE = tuple(name for name in READABLE if name != "penn")
+WRITABLE = tuple(name for name in READABLE if name not in ("penn", "markdown"))
 # A folder's files in these formats often only describe or repeat its others.
 SIDE_FILES = ("xml", "html", "cwb", "parquet")
 
@@ -35,11 +36,12 @@ _EXTENSIONS = {
     ".htm": "html",
     ".xhtml": "html",
     ".xml": "xml",
-    ".tei": "xml",
+    **dict.fromkeys((".tei", ".nxml", ".dbk"), "xml"),
     ".vert": "cwb",
     ".vrt": "cwb",
     ".parquet": "parquet",
 }
+MARKDOWN = (".md", ".markdown")  # as an output's extension, they name no format
 # These name no one format, but surely not prose.
 _NOT_PROSE = (".conll", ".conllx", ".json")
 NOT_TEXT = (
@@ -50,6 +52,7 @@ NOT_TEXT = (
 # An output with one of these would be taken for something that we write only if asked, or never.
 _PROMISING = (*_NOT_PROSE, ".yaml", ".yml", ".toml", ".doc", ".db", ".tab")
 _CWB = re.compile(r"\s*(?>(<.*\n\s*)*?<(text|doc)\b.*\n\s*)(<.*\n\s*)*?<s[\s>]")
+_XML_DECLARATION = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?<\?xml\s")
 _ENDS_IN_A_SPAN = re.compile(r"(\S+[ \t]+){1,5}([Oo]|[BIESLUbieslu]-\w\S*)\s*$")
 _ONLY_VERTICAL = re.compile(r"(?m)^(# [^\t\n]*$|[^<\t\n]*&(?!#?\w*(;|\Z)))")  # a comment, a bare &
 
@@ -70,14 +73,26 @@ def format_of(path: PathLike) -> str | None:
     return _EXTENSIONS.get(extension_of(path))
 
 
+def _head_of(path: PathLike) -> bytes:
+    """Its first bytes, if looking at them takes none away."""
+    with suppress(Error, OSError):  # which reading it will report
+        if str(path) == STANDARD:
+            peek = getattr(sys.stdin.buffer, "peek", None)
+            return peek() if peek and not sys.stdin.isatty() else b""
+        if access.as_path(path).is_file():
+            return next(Input(path).blocks())
+    return b""
+
+
 def format_in(path: PathLike) -> str | None:
     """`format_of` a file to read. A .vrt may be plain vertical text, which has no escapes."""
-    if (extension := extension_of(path)) not in (".vrt", ".conll"):
-        return format_of(path)
-    head = ""
-    with suppress(Error):  # which reading it will report
-        if access.as_path(path).is_file():  # a pipe can be read only once
-            head = next(Input(path).blocks()).decode("utf-8-sig", "replace")
+    if (extension := extension_of(path)) in MARKDOWN:
+        return "markdown"
+    if extension not in (".vrt", ".conll"):
+        named = format_of(path)
+        is_xml = not named and _XML_DECLARATION.match(_head_of(path)[:40].replace(b"\0", b""))
+        return "xml" if is_xml else named
+    head = _head_of(path).decode("utf-8-sig", "replace")
     if extension == ".conll":  # which is a dependency treebank as often
         lines = [own for own in head.splitlines() if own.strip() and not own.startswith("#")]
         labelled = sum(bool(_ENDS_IN_A_SPAN.match(own)) for own in lines)

@@ -19,6 +19,17 @@ _SIGNATURES = {b"{\\rtf1": "RTF", b"%PDF-1.": "PDF", b"PK\3\4": "a workbook, doc
 _BETWEEN_NULS = re.compile("\0[^\0]\0")
 
 
+def as_browsers_take(label: str) -> str | None:
+    """The codec for a declared encoding: "Shift_JIS" is Windows's, which has more characters."""
+    from webencodings import lookup
+
+    if not (known := lookup(label)) or known.name == "replacement":
+        return None
+    # The Encoding Standard decodes GBK as GB18030, and HTML takes the last for Windows-1252.
+    own = {"gbk": "gb18030", "x-user-defined": "cp1252"}
+    return own.get(known.name) or str(known.codec_info.name)
+
+
 def _false_start(block: bytes, encoding: str) -> str | None:
     """What the first bytes show to be wrong, and the mend."""
     for signature, kind in _SIGNATURES.items():

@@ -6,6 +6,8 @@ Unlike in `vertical`, every line is a token or a tag: there is no header, commen
 from __future__ import annotations
 
 import re
+import warnings
+from bisect import bisect_left
 from collections.abc import Container, Iterator
 from itertools import islice, starmap
 
@@ -16,7 +18,7 @@ from wordclass.core.columns import COLUMNS, SPAN_COLUMNS
 from wordclass.core.storage import predictor_of
 from wordclass.core.strings import take
 from wordclass.core.views import Sentence
-from wordclass.formats.cells import one_line, spelt_tags
+from wordclass.formats.cells import CellError, one_line, spelt_tags
 from wordclass.formats.corpora import Corpus
 from wordclass.formats.layout import of_cwb
 from wordclass.formats.notes import UNLABELLED, notes_of, opens_paragraph
@@ -31,6 +33,7 @@ from wordclass.formats.templates import Template, either
 from wordclass.formats.writer import Writer
 
 _UNDEFINED = "__UNDEF__"  # what the Workbench has for a missing value
+_LONGEST_LINE = 65_534  # bytes, for cwb-encode
 _SENTENCE = re.compile(r"</?s[\s>]")
 _META = re.compile(r"# meta::(.+?) = (.*)", re.DOTALL)
 
@@ -90,7 +93,27 @@ def _attributes(name: str, comments: list[str]) -> str:
         while key in values:
             key += f"_{place}"
         values[key] = found[2]
-    return "".join(attribute(key, one_line(value)) for key, value in values.items())
+    return _fitted({key: one_line(value) for key, value in values.items()})
+
+
+def _fitted(values: dict[str, str]) -> str:
+    """The longest are cut, until the Workbench can read the line."""
+
+    def spelt(most: int) -> str:
+        return "".join(attribute(key, value[:most]) for key, value in values.items())
+
+    def is_too_long(most: int) -> bool:
+        return len(f"<text{spelt(most)}>\n".encode(errors="replace")) > _LONGEST_LINE
+
+    if not is_too_long(most := _LONGEST_LINE):
+        return spelt(most)
+    most = bisect_left(range(_LONGEST_LINE), True, key=is_too_long) - 1
+    if most < 1:
+        raise CellError("the fields of", values["id"], "There are too many. Write jsonl instead")
+    names = ", ".join(key for key, value in values.items() if len(value) > most)
+    notice = f"cwb-encode takes lines of {_LONGEST_LINE:,} bytes, so long values of {names} are cut"
+    warnings.warn(notice, stacklevel=1)
+    return spelt(most)
 
 
 def _marks_one_of(row: Row, columns: Container[str]) -> bool:

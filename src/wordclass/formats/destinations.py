@@ -23,7 +23,11 @@ def _renamed(name: str, read_as: str, format: str) -> str:
     stem = name.removesuffix(compression)
     if extension == ".txt" or format_of(name):
         stem = stem[: -len(extension)]
-    return stem + (".txt" if format == "slash" and read_as in (*RAW, "html") else own) + compression
+    return (
+        stem
+        + (".txt" if format == "slash" and read_as in (*RAW, "html", "markdown") else own)
+        + compression
+    )
 
 
 def mirrored(folder: str, inputs: list[File], formats: list[str]) -> list[Path]:

@@ -13,6 +13,7 @@ from wordclass.files import access
 from wordclass.files.access import PathLike
 from wordclass.files.contents import CORPUS, RESULTS, SCRAP, TABLE, TEXT, contents_of
 from wordclass.formats.catalogue import (
+    MARKDOWN,
     NOT_TEXT,
     RAW,
     READABLE,
@@ -28,7 +29,7 @@ _ABOUT_A_CORPUS = re.compile(
     r"|(CHANGELOG|CONTRIBUTING)(\.md)?|Makefile"
 )
 _NLTKS_INDEX = "cats.txt"  # of the categories of a corpus whose files have no extension
-_PROSE = (".txt", ".text", ".md", ".markdown", ".rst")
+_PROSE = (".txt", ".text", *MARKDOWN, ".rst")
 
 
 def _entries(folder: Path, output: os.stat_result | None) -> Iterator[Path]:
@@ -76,6 +77,8 @@ def _is_prose(path: Path) -> bool:
 
 
 def _fits(path: Path, wanted: tuple[str, ...]) -> bool:
+    if wanted == ("markdown",) and extension_of(path) in MARKDOWN:
+        return True
     if extension_of(path) == ".vrt":
         return "vertical" in wanted or "cwb" in wanted
     return format_of(path) in wanted or (

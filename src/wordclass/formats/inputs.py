@@ -29,9 +29,11 @@ Corpus = PathLike | Iterable[PathLike] | Iterable[Sentence]
 
 
 def about_fields(format: str | None, options: Reading) -> tuple[str | None, Reading]:
-    """With a field, the format html is what that holds, and the extension names the file's."""
-    if options.field is not None and str(format).lower() == "html":
-        return None, replace(options, html=True)
+    """With a field, html or markdown is what that holds, and the extension names the file's."""
+    if options.field is not None and (name := str(format).lower()) in ("html", "markdown"):
+        return None, replace(options, html=True) if name == "html" else replace(
+            options, markdown=True
+        )
     return format, options
 
 
@@ -74,6 +76,7 @@ def read(
     tokenizer: str = "english",
     field: str | Sequence[str] | None = None,
     html: bool = False,
+    markdown: bool = False,
     word_column: int | str | None = None,
     tag_column: int | str | None = None,
     separator: str | None = None,
@@ -82,14 +85,15 @@ def read(
 
     Args:
         format: "text", "paragraphs", "lines", "words", "conllu", "vertical", "cwb", "slash",
-            "penn", "jsonl", "csv", "parquet", "xml" or "html". By default the extension names it,
-            and other files are "text".
+            "penn", "jsonl", "csv", "parquet", "xml", "html" or "markdown". By default the
+            extension names it, and other files are "text".
         encoding: of the files, if not UTF-8.
         input_tags: the column that a format with one tag a word fills, "xpos" or "upos". By
             default universal tags are UPOS, and others XPOS.
         tokenizer: "english" or "generic", to split raw text.
         field: the field of jsonl, csv or parquet records that holds a raw text, or several.
         html: whether those texts are HTML, to be read as prose.
+        markdown: likewise, whether they are Markdown.
         word_column: in a format with columns, where the words are: a name or a number from 1.
         tag_column: likewise, where the tags are.
         separator: in slash, what stands between word and tag, if not "/", "_" or "|".
@@ -100,6 +104,7 @@ def read(
         tokenizer=tokenizer,
         field=field,
         html=html,
+        markdown=markdown,
         word_column=word_column,
         tag_column=tag_column,
         separator=separator,

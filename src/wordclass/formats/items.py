@@ -1,9 +1,11 @@
 """What a job hands to a writer: a batch, a sentence, a record, or part of a marked-up file."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, product, starmap
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from wordclass.core.batch import Batch
 from wordclass.core.columns import REGISTRY
@@ -14,6 +16,9 @@ from wordclass.formats.notes import OURS, Notes
 from wordclass.formats.roles import places_of_ids
 from wordclass.formats.streams import Margins
 from wordclass.formats.values import to_json
+
+if TYPE_CHECKING:
+    from wordclass.formats.drawing import Prose
 
 
 def as_text(value: Any) -> str:
@@ -28,6 +33,7 @@ class Text:
     field: str  # its name
     text: str | None
     was_html: bool = False
+    prose: Prose | None = None  # where `text` was drawn out of mark-up that its offsets count in
     # Batches, each with the first of its sentences there and the one after its last. A long text's
     # can be read only once.
     result: Iterable[tuple[Batch, int, int]] = ()
@@ -85,7 +91,7 @@ class Record:
         for own in self.texts:
             name = f"{own.field}_text"
             name = OURS + name if name in self.names and not self.is_result(own, name) else name
-            if own.was_html or name in self.names:
+            if own.was_html or (name in self.names and not own.prose):
                 added[name] = own.text
         return added | (
             {"document": self.file} if self.file and "document" not in self.names else {}

@@ -12,13 +12,14 @@ from wordclass.core.batch import Batch, Provenance
 from wordclass.core.threads import batches, in_order
 from wordclass.errors import InputError
 from wordclass.formats.catalogue import RAW, RECORDS, module_of
-from wordclass.formats.items import Heading, Item, Record
+from wordclass.formats.drawing import Prose, trace
+from wordclass.formats.items import Heading, Item, Record, Text
 from wordclass.formats.known_tags import settled
 from wordclass.formats.notes import Notes
 from wordclass.formats.options import Reading
 from wordclass.formats.streams import Input
 from wordclass.pipeline.languages import installed_model, tokenizer_of
-from wordclass.pipeline.stages import BATCH_CHARACTERS, Pipeline
+from wordclass.pipeline.stages import BATCH_CHARACTERS, Part, Pipeline
 from wordclass.splitting import Tokenizer
 from wordclass.splitting.pieces import Piece, cut
 
@@ -71,7 +72,7 @@ def _jobs(
             yield from source.pause()
     elif format == "xml":
         yield from module_of(format).jobs(pipeline, source, options, origin)
-    elif format in (*RAW, "html"):
+    elif format in (*RAW, "html", "markdown"):
         yield from _raw_jobs(pipeline, source, format, origin, threads)
     else:
         corpus = batches_in(source, format, options, origin)
@@ -95,7 +96,8 @@ def _tagged(pipeline: Pipeline, batch: Batch) -> list[Batch]:
 def _raw_jobs(
     pipeline: Pipeline, source: Input, format: str, origin: str | None, threads: int
 ) -> Iterator[Job | None]:
-    texts = source.pieces() if format in RAW else module_of(format).pieces(source)
+    prose = None if format in RAW else Prose()
+    texts = module_of(format).pieces(source, prose) if prose else source.pieces()
     chosen = pipeline
 
     def parts() -> Iterator[str | None]:
@@ -108,7 +110,8 @@ def _raw_jobs(
     try:
         layout = format if format in RAW else "text"
         for piece in cut(lambda: chosen.tokenizer(), parts(), layout, threads):
-            yield piece and partial(_passage, chosen, piece, source.document, origin)
+            own = piece and prose and prose.part(piece.start, piece.start + len(piece.text))
+            yield piece and partial(_passage, chosen, piece, own, source.document, origin)
     except InputError as error:
         if str(error).startswith(source.name):
             raise
@@ -116,9 +119,11 @@ def _raw_jobs(
 
 
 def _passage(
-    pipeline: Pipeline, piece: Piece, document: str | None, origin: str | None
+    pipeline: Pipeline, piece: Piece, prose: Prose | None, document: str | None, origin: str | None
 ) -> list[Batch]:
     batch = pipeline.passage(piece)
+    if prose:
+        trace(batch, [(-piece.start, prose)])
     batch.provenance = Provenance(document, origin)
     if origin is not None and not piece.resumes:
         batch.provenance.sources[0] = Notes(origin=origin)
@@ -155,9 +160,29 @@ def records_in(
         record = item.record if isinstance(item, Heading) else item
         record.number, record.file = number, origin
         record.margins = source.margins if number == 1 else None
-        for text in record.texts if options.html else ():
-            text.text, text.was_html = text.text and module_of("html").prose(text.text), True
+        for text in record.texts if options.markup else ():
+            try:
+                _draw(text, options)
+            except InputError as error:
+                raise InputError(f"{source.name}, record {number}: {error}") from None
         yield item
+
+
+def _draw(text: Text, options: Reading) -> None:
+    assert options.markup
+    text.was_html = options.html
+    if text.text:
+        module_of(options.markup).draw(text.text, prose := Prose())
+        text.text = prose.taken()
+        text.prose = prose if options.markdown or options.in_source else None
+
+
+def _traced(parts: Iterator[Part], prose: Prose) -> Iterator[Part]:
+    for batch, first, last in parts:
+        origin = batch.origins
+        assert batch.spans and isinstance(origin, int)
+        trace(batch, [(origin, prose.part(-origin, len(batch.spans.text) - origin))])
+        yield batch, first, last
 
 
 def _size(record: Record | Heading) -> int:
@@ -174,6 +199,15 @@ def _with_results(pipeline: Pipeline, records: list[Record | Heading]) -> Sequen
         joined = (" ".join(own.text or "" for own in group) for group in groups)
         contexts = [text for text, group in zip(joined, groups, strict=True) for _ in group]
     short = [text * (len(text) <= 4 * BATCH_CHARACTERS) for text in texts]
+    drawn: dict[Batch, list[tuple[int, Prose]]] = {}
     for own, text, part in zip(fields, texts, pipeline.texts(short, contexts), strict=True):
-        own.result = [part] if len(text) <= 4 * BATCH_CHARACTERS else pipeline.parts([text])
+        if len(text) > 4 * BATCH_CHARACTERS:
+            parts = pipeline.parts([text])
+            own.result = _traced(parts, own.prose) if own.prose else parts
+            continue
+        own.result, (batch, first, last) = [part], part
+        if own.prose and first < last:
+            drawn.setdefault(batch, []).append((batch.origin(first) or 0, own.prose))
+    for batch, sources in drawn.items():
+        trace(batch, sources)
     return records

@@ -25,6 +25,8 @@ class Reading:
     tokenizer: str = "english"
     field: str | Sequence[str] | None = None
     html: bool = False  # whether the fields hold it
+    markdown: bool = False
+    in_source: bool = False  # whether a field of HTML gives offsets in itself, and not in its prose
     word_column: int | str | None = None
     tag_column: int | str | None = None
     separator: str | None = None
@@ -36,8 +38,10 @@ class Reading:
         names = self.field if isinstance(self.field, list | tuple) else [self.field]
         if self.field is not None and not (names and all(isinstance(own, str) for own in names)):
             raise ArgumentTypeError(f"field must be a name or a list of them, not {self.field!r}")
-        if self.html and self.field is None:
-            raise InputError("--html is about a --field. For whole pages, give --from html")
+        if self.html and self.markdown:
+            raise InputError("a field is HTML or Markdown, not both. Markdown may hold HTML")
+        if (name := self.markup) and self.field is None:
+            raise InputError(f"--{name} is about a --field. For whole files, give --from {name}")
         for column in (self.word_column, self.tag_column):
             if not isinstance(column, int | str | None):
                 raise ArgumentTypeError(f"a column is a name or a whole number, not {column!r}")
@@ -46,6 +50,11 @@ class Reading:
         if self.word_column is not None and self.word_column == self.tag_column:
             raise InputError(f"the words and the tags cannot both be in column {self.tag_column}")
         _check_separator(self.separator)
+
+    @property
+    def markup(self) -> str | None:
+        """The format that the fields are in, if not plain text."""
+        return "html" if self.html else "markdown" if self.markdown else None
 
     @property
     def fields(self) -> Sequence[str]:

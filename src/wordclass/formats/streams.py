@@ -162,8 +162,10 @@ class Input:
             yield piece
             self._line += piece.count("\n")
 
-    def declared(self, encoding_in: Callable[[bytes], str | None]) -> Iterator[str]:
-        """`pieces` with their own line ends, for a format whose first bytes name its encoding."""
+    def declared(
+        self, encoding_in: Callable[[bytes], str | None], keep_ends: bool
+    ) -> Iterator[str]:
+        """`pieces`, for a format whose first bytes name its encoding."""
         blocks, head = self.blocks(), b""
         while len(head) < _HEAD_BYTES and (block := next(blocks)):
             head += block
@@ -173,7 +175,7 @@ class Input:
         except (LookupError, ValueError):
             problem = f"it declares the unknown encoding {encoding!r}"
             raise self.error(1, f"{problem}. Name another with --encoding") from None
-        yield from self._decoded(chain([head], blocks, [b""]), encoding, keep_ends=True)
+        yield from self._decoded(chain([head], blocks, [b""]), encoding, keep_ends)
 
     def _passages(self, keep_ends: bool = False) -> Iterator[str]:
         """Whole lines, many at a time."""

@@ -202,6 +202,14 @@ class Model:
             raise ModelError(f"{self.path}: the model's word list is damaged")
         return words
 
+    def knows(self, word: str) -> bool:
+        """Whether it has a vector for the word, or an entry in its dictionary."""
+        key = scheme.extract([word]).keys[:, scheme.WORD]
+        tables = (self.arrays.get(f"{name}.keys") for name in ("vectors", "word"))
+        if any(keys is not None and scheme.rows_of(keys, key)[0] for keys in tables):
+            return True
+        return bool(self.dictionary and self.dictionary.entries([word])[0])
+
     def tag_counts(self, words: Sequence[str], column: str) -> NDArray[np.uint8]:
         """0 for each word that the gold training data lacked, 1 if it had one tag, else 2."""
         keys = scheme.extract(words).keys[:, scheme.FORM]

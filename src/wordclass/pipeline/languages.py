@@ -18,7 +18,7 @@ from wordclass.splitting import Tokenizer
 from wordclass.splitting.lexicon import Lexicon
 
 if TYPE_CHECKING:
-    from wordclass.models.dictionary import Dictionary
+    pass
 
 _LEXICON_PART = "lexicon"
 _FAMILIAR = 0.55  # the share of a text's words that a model of its language has seen
@@ -47,20 +47,22 @@ def _pipeline(
     lexicon: Lexicon,
     predictor: Predictor,
     language: str | None,
-    dictionary: Dictionary | None = None,
+    model: Model | None = None,
 ) -> Pipeline:
     given = lexicon.keep, lexicon.abbreviations, part, lexicon.multiwords, predictor.vocabularies
-    return Pipeline(partial(Tokenizer, tokenizer, *given, dictionary), predictor, language)
+    words = (model.dictionary, model.knows) if model else ()
+    return Pipeline(partial(Tokenizer, tokenizer, *given, *words), predictor, language)
 
 
 def tokenizer_of(model: Model) -> Tokenizer:
-    return Tokenizer(model.tokenizer, part=model.part("splitter"), dictionary=model.dictionary)
+    part = model.part("splitter")
+    return Tokenizer(model.tokenizer, part=part, dictionary=model.dictionary, knows=model.knows)
 
 
 def pipeline_for(model: Model, language: str | None = None) -> Pipeline:
     lexicon, part = lexicon_in(model), model.part("splitter") or Part({}, {})
     return _pipeline(
-        model.tokenizer, part, lexicon, ModelPredictor(model, lexicon), language, model.dictionary
+        model.tokenizer, part, lexicon, ModelPredictor(model, lexicon), language, model
     )
 
 

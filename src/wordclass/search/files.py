@@ -52,6 +52,11 @@ class Files:
             for passage in passages_in(items, files[number][0].document):
                 if not are_raw[number]:
                     supplier.complete(passage)
+                elif passage.given:
+                    tags = {"upos" if own == "universal" else own for own in needs.columns} - {
+                        "pos"
+                    }
+                    self._tell(files[number][0], tuple(sorted(tags - {*passage.given})))
                 yield passage.size, work(passage)
 
         def finish(number: int, items: Sequence[Item]) -> Iterable[tuple[int, R]]:
@@ -88,11 +93,14 @@ class Files:
                 f"{source.name} has no {name}, and nor has the model. "
                 f"Search by {', '.join(['word', *held])}, or name another model with -m"
             )
-        if missing not in self._supplied:
+        self._tell(source, missing)
+        return missing, corpus
+
+    def _tell(self, source: Input, missing: tuple[str, ...]) -> None:
+        if missing and missing not in self._supplied:
             self._supplied.add(missing)
             names = " or ".join(missing)
             warnings.warn(f"{source.name} has no {names}, so the model's is used", stacklevel=1)
-        return missing, corpus
 
 
 def _has_upos_as_xpos(passages: list[Passage]) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -53,9 +53,12 @@ class Tokens(NamedTuple):
 
 
 class Passage:
-    def __init__(self, stretch: Stretch, parts: list[Part] | None = None) -> None:
+    def __init__(
+        self, stretch: Stretch, parts: list[Part] | None = None, given: Sequence[str] = ()
+    ) -> None:
+        """`given` are the columns that an XML file has itself, beside the model's."""
         self.stretch, self.bounds, self.size = stretch, stretch.bounds, int(stretch.bounds[-1])
-        self.parts = parts or []
+        self.parts, self.given = parts or [], given
         self.columns: dict[str, Coded] = {}
 
     @cached_property
@@ -67,6 +70,8 @@ class Passage:
         """With a short table, and None for a word that has no value."""
         if name not in self.columns:
             first, *second = EITHER.get(name, [name])
+            if name == "pos" and "upos" in self.given and "xpos" not in self.given:
+                first, second = "upos", []
             own = self.stretch.filled(first).compact()
             if second and None in own.table and (other := self.stretch.column(second[0])):
                 own = own.over(other)
@@ -167,9 +172,10 @@ def passages_in(items: Iterable[Item], file: str | None) -> Iterator[Passage]:
     """Those of one job."""
     for is_record, own in groupby(items, lambda item: isinstance(item, Record)):
         if not is_record:
-            for stretch in stretches(unpacked(own)):
-                yield Passage(stretch, [*_parts_of(stretch, file)])
+            given = [*getattr((alike := [*own])[0], "own_cells", ())]
+            for stretch in stretches(unpacked(alike)):
+                yield Passage(stretch, [*_parts_of(stretch, file)], given)
             continue
-        for batch, alike in groupby(_pieces_of(own, file or "-"), lambda piece: piece[0]):  # type: ignore[arg-type]
-            _, firsts, lasts, parts = zip(*alike, strict=True)
+        for batch, pieces in groupby(_pieces_of(own, file or "-"), lambda piece: piece[0]):  # type: ignore[arg-type]
+            _, firsts, lasts, parts = zip(*pieces, strict=True)
             yield Passage(Run(batch, firsts[0], lasts[-1]), [*parts])

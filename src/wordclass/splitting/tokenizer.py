@@ -5,7 +5,7 @@ Python's rules would be far too slow on every word, so they run once for each di
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -64,6 +64,7 @@ class Tokenizer:
         multiwords: Mapping[str, Sequence[str]] | None = None,
         vocabularies: Vocabularies | None = None,
         dictionary: Dictionary | None = None,
+        knows: Callable[[str], bool] = lambda word: False,
     ) -> None:
         """`part` is what the model has learnt. The strings are a lexicon's."""
         keep, abbreviations, multiwords = tuple(keep), tuple(abbreviations), multiwords or {}
@@ -71,6 +72,7 @@ class Tokenizer:
         ends = SentenceEnds(own) if (own := part and section(part, "sentences")) else EndsByRule()
         self._splitter = partial(CompiledSplitter if native.core else Splitter, rules, ends)
         self._vocabularies = vocabularies or Vocabularies()
+        self.knows = knows  # whether its language has a word
         self.lookahead = ends.lookahead
         self.longest_kept = rules.longest_kept
         self._words = None

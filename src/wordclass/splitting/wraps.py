@@ -33,6 +33,11 @@ def _wraps(text: str) -> list[tuple[int, int]]:
     ]
 
 
+def is_wrapped(before: str, after: str) -> bool:
+    """Whether a line break between these two characters is no space."""
+    return before > "\u3000" and bool(re.fullmatch(_BEFORE + _AFTER, before + after))
+
+
 def without_wraps(text: str) -> str:
     return re.sub(_WRAP, "", text) if "\n" in text else text
 

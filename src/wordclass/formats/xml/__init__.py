@@ -1,7 +1,7 @@
 """XML, TEI's or any other: read as prose, and tagged in place.
 
 `lexing` cuts a file into tokens that join to give it again, `outline` pairs its tags, and
-`sections` draws the prose out, a job at a time. `given` lays the file's own words and sentences
+`reading` draws the prose out, a section at a time. `given` lays the file's own words and sentences
 over the splitter's, `marked` has them tagged, and `weaving` puts the new tags among the old.
 """
 

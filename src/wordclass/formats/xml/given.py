@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,12 +14,16 @@ from wordclass.core.batch import Batch
 from wordclass.core.columns import Coded
 from wordclass.core.spans import Spans
 from wordclass.formats.spelling import unescaped
-from wordclass.formats.xml.elements import WORDS
 from wordclass.formats.xml.sections import Inline, Section
+from wordclass.formats.xml.vocabularies import WORDS
 from wordclass.splitting.chunks import NOT_INK
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+_LETTERS = re.compile(
+    r"[^\W\d_\u0e00-\u109f\u1780-\u17ff\u2e80-\U0003ffff]{2}"
+)  # of spaced scripts
 
 
 @dataclass(slots=True)
@@ -83,7 +88,7 @@ def _marked(section: Section) -> tuple[list[_Unit], list[_Unit]]:
             if is_inner and element.attributes().get("norm", "").strip():
                 words[-1].words.append(inline)
         elif units and first < units[-1].last:
-            if units is words:
+            if units is words and not element.attribute("force"):
                 words[-1] = _Unit(first, last, [inline])
         elif units and _goes_on(units[-1], inline, section.text[units[-1].last : first]):
             units[-1].last = last
@@ -93,12 +98,40 @@ def _marked(section: Section) -> tuple[list[_Unit], list[_Unit]]:
     return words, sentences
 
 
+def _without_inner_marks(words: list[_Unit], spans: Spans) -> Iterator[_Unit]:
+    """A <pc force> inside a word that the file does not mark is left to the splitter."""
+    for at, own in enumerate(words):
+        if own.parts[0].element.attribute("force"):
+            word = spans.starts.searchsorted(own.first, "right") - 1
+            is_inside = spans.starts[word] < own.first and own.last < spans.ends[word]
+            near = words[max(at - 1, 0) : at + 2]
+            if (
+                is_inside
+                and sum(
+                    spans.starts[word] < one.last and one.first < spans.ends[word] for one in near
+                )
+                == 1
+            ):
+                continue
+        yield own
+
+
+def _share_a_token(before: _Unit, unit: _Unit, text: str) -> bool:
+    """Whether two words touch inside one <w>, or letter to letter, as "dir" and "lo" do."""
+    if before.last != unit.first:
+        return False
+    outer, other = (own.parts[0].element.parent for own in (before, unit))
+    is_nested = outer is other and outer is not None and outer.name == "w"
+    return is_nested or bool(_LETTERS.fullmatch(text, unit.first - 1, unit.first + 1))
+
+
 def _merged(spans: Spans, split: list[str], given: list[_Unit]) -> list[_Word]:
     """The file's words, and what is left of the splitter's."""
     taken = bytearray(len(spans.text))
     words: list[_Word] = []
     continuing = set(spans.starts[spans.continues_word].tolist())
     continuing -= set(spans.starts[~spans.continues_word].tolist())
+    continuing |= {b.first for a, b in pairwise(given) if _share_a_token(a, b, spans.text)}
     for unit in given:
         taken[unit.first : unit.last] = b"\1" * (unit.last - unit.first)
         for number, inline in enumerate(unit.words):
@@ -132,7 +165,7 @@ def overruled(batch: Batch, section: Section) -> tuple[Batch, Given | None]:
     given_words, given_sentences = _marked(section)
     if not len(spans.starts) or not (given_words or given_sentences):
         return batch, None
-    words = _merged(spans, batch.words.values(), given_words)
+    words = _merged(spans, batch.words.values(), [*_without_inner_marks(given_words, spans)])
     starts, ends = np.array([word[:2] for word in words], np.int64).T.copy()
     openings = starts.searchsorted(spans.starts[spans.bounds[:-1]])  # [the splitter's sentences]
     opens, in_paragraphs, is_given = np.zeros((3, len(words) + 1), np.bool_)

@@ -15,6 +15,7 @@ from typing import Any
 from xml.parsers import expat
 
 from wordclass.errors import InputError
+from wordclass.formats.charsets import as_browsers_take
 from wordclass.formats.streams import LONGEST_MARKUP, Input, excerpt
 
 MOST_NESTED_ENTITIES = 1000  # those that refer to others: older expats recurse until they crash
@@ -23,6 +24,7 @@ MOST_GROWTH = 10  # of a file by its entities, past the first LONGEST_ENTITY cha
 
 _DECLARATION = r"""(<\?xml\s[^>]*?\sencoding\s*=\s*["'])([\w.:-]+)"""
 _REFERS = re.compile(r"&(?!#)|&#(0*38|x0*26);")
+_BETWEEN_TEXTS = re.compile(r"\0(?<![>;\[]\0)(?![<&\]])")  # expat cuts a text at each line
 _MENDS = {
     "undefined entity": "Declare it, or write the character itself",
     "not well-formed (invalid token)": "In text, write & as &amp; and < as &lt;",
@@ -38,7 +40,10 @@ def _declared_encoding(head: bytes) -> str | None:
         return "utf-16"
     found = re.match(_DECLARATION.encode(), head)
     name = found[2].decode() if found else ""
-    return None if name.upper().startswith("UTF-16") else name or None  # or it would not match
+    if not name or name.upper().startswith(("UTF-8", "UTF-16")):  # or it would not match
+        return None
+    usual = as_browsers_take(name)
+    return name if usual in (None, "cp1252") else usual  # Latin-1 has bytes that Windows lacks
 
 
 def _parser() -> Any:
@@ -52,6 +57,7 @@ class Lexer:
     def __init__(self, source: Input) -> None:
         self.source = source
         self.prolog = ""  # all that stands before the root, once `blocks` has given a block
+        self.shortened = 0  # characters that it lost, as it came to declare UTF-8
         self._line = 1  # where the latest block starts
         self._block: list[str] = []
         self._read = self._grown = self._nested = 0
@@ -72,6 +78,7 @@ class Lexer:
                 lambda found: found[0] if found[2].upper() == "UTF-8" else f"{found[1]}UTF-8",
                 "".join(self._before_root),
             )
+            self.shortened = sum(map(len, self._before_root)) - len(self.prolog)
             self._line += self.prolog.count("\n")
             self._block.append(token)
             self._parser.DefaultHandler = self._block.append
@@ -100,7 +107,7 @@ class Lexer:
         """The tokens from the root on. A block lasts until the next is asked for."""
         held: list[str] = []
         size = stalled = 0  # characters that are held, and that expat has in an unfinished token
-        for piece in self.source.declared(_declared_encoding):
+        for piece in self.source.declared(_declared_encoding, keep_ends=True):
             held.append(piece)
             size, self._read = size + len(piece), self._read + len(piece)
             if size < stalled // 2:  # expat reads an unfinished token again at each call
@@ -116,6 +123,7 @@ class Lexer:
                     "Is it never closed?",
                 )
             if self._block:
+                self._block[:] = _BETWEEN_TEXTS.sub("", "\0".join(self._block)).split("\0")
                 yield self._block
                 self._line = self._parser.CurrentLineNumber
                 self._block.clear()

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wordclass.core.bio import Element, nested
+from wordclass.formats.xml.content_models import SENTENCE
 from wordclass.formats.xml.sections import Section
 from wordclass.formats.xml.weaving import Edits, Ranges
 
 if TYPE_CHECKING:
-    from wordclass.formats.xml.weaving import Places
+    from wordclass.formats.source_map import Places
 
 _NAMES = ("persName", "placeName", "orgName", "name", "rs", "geogName")
 
@@ -27,6 +28,7 @@ class _Old:
             (own.start, own.end if own.end >= 0 else edge + 1, own.element.name, own.element.tag)
             for own in section.inlines
         )
+        self._barred = {own.start for own in section.inlines if own.bars & SENTENCE}
         self._around: list[tuple[int, int, str, str]] = []
         self._passed = 0
 
@@ -40,6 +42,8 @@ class _Old:
         near = self._around + self._all[self._passed : bisect_left(self._all, (end,))]
         for first, last, old, tag in reversed(near):
             if old == name or (old in _NAMES and name != "phr") or (old == "s" and first > start):
+                return None
+            if first in self._barred and not (first < start and end < last):
                 return None
             if first < start and last <= end:
                 if first < 0 or first + len(tag) != start:
@@ -71,6 +75,4 @@ def name_edits(
     ends = np.array([own.last for own in reversed(placed)], np.int64)
     openings = [f"<{section.prefix}{own.name}{own.attributes}>" for own in placed]
     closings = [f"</{section.prefix}{own.name}>" for own in reversed(placed)]
-    return [Edits(starts, starts, np.array(openings, object))], [
-        Edits(ends, ends, np.array(closings, object))
-    ]
+    return [Edits.of(starts, starts, openings)], [Edits.of(ends, ends, closings)]

@@ -10,23 +10,27 @@ from typing import Any
 
 from wordclass.formats.spelling import character_of
 from wordclass.formats.streams import Input
-from wordclass.formats.xml.elements import LOOKAHEAD, NOT_PROSE, Element
+from wordclass.formats.xml.elements import LOOKAHEAD, Element
 from wordclass.formats.xml.lexing import Lexer
+from wordclass.formats.xml.vocabularies import NOT_PROSE, WORDS, vocabulary_of
 
 DEEPEST = 10_000  # elements, one inside the other
 
 # An event is a kind, a token as it is to be written, and for some kinds a value.
-TEXT, OPEN, CLOSE, REFERENCE, OTHER = range(5)
-Event = tuple[int, str, Any]  # OPEN has its Element, and REFERENCE its character
+TEXT, OPEN, CLOSE, REFERENCE, OTHER, DRIFT = range(6)
+# OPEN has its Element, REFERENCE its character, and DRIFT the characters and lines that the file
+# has more than is written.
+Event = tuple[int, str, Any]
 
 _AS_REFERENCES = str.maketrans({"]": "\0&#93;\0"} | {c: f"\0{escape(c)}\0" for c in "&<>"})
 
 
-class _Outline:
+class Outline:
     """No tag can go inside a CDATA section or an entity, so those in prose become plain text."""
 
-    def __init__(self, lexer: Lexer) -> None:
-        self.lexer = lexer
+    def __init__(self, source: Input) -> None:
+        self.lexer = Lexer(source)
+        self.has_joins = False  # whether its words say which of them touch
         self.events: list[Event] = []
         self.at = 0  # characters so far
         self.open = [Element("", 0, None)]
@@ -60,6 +64,10 @@ class _Outline:
                 add((OTHER, token, None))
             else:
                 add((OPEN, token, element := Element(token, self.at, stack[-1])))
+                if len(stack) == 1:
+                    element.vocabulary = vocabulary_of(element.name, token, self.lexer.prolog)
+                elif "join" in token and element.name in WORDS:
+                    self.has_joins |= bool(element.attribute("join"))
                 if token[-2] == "/":
                     add((CLOSE, "", None))
                 elif len(stack) > DEEPEST:
@@ -86,14 +94,20 @@ class _Outline:
             self._text(token)
         elif not self.in_cdata and self.at == self.cdata_at:
             self.add(OTHER, "<![CDATA[]]>")
-        elif self.in_cdata:
+            self._drift(-len("<![CDATA["))
+        else:
             self.cdata_at = self.at
+            self._drift(len(token))
+
+    def _drift(self, characters: int, lines: int = 0) -> None:
+        self.events.append((DRIFT, "", (characters, lines)))
 
     def _text(self, text: str) -> None:
         """Escaped so that it cannot make a "]]>" with the text around it."""
         for part in filter(None, text.translate(_AS_REFERENCES).split("\0")):
             if part[0] == "&":
                 self.add(REFERENCE, part, character_of(part) or "")
+                self._drift(1 - len(part))
             else:
                 self.add(TEXT, part, part)
 
@@ -109,24 +123,26 @@ class _Outline:
         elif len(tokens) == 1 and (character := _one_character(tokens[0])):
             self.add(REFERENCE, token, character)
         else:
+            first = len(self.events)
             self.take(tokens, number)
+            self.events[first:] = (own for own in self.events[first:] if own[0] != DRIFT)
+            written = "".join(own[1] for own in self.events[first:])
+            self._drift(len(token) - len(written), -written.count("\n"))
         return None
+
+    def in_blocks(self) -> Iterator[list[Event]]:
+        waiting: deque[tuple[list[Event], int]] = deque()  # each with the place where it ends
+        for block in self.lexer.blocks():
+            if not self.at:
+                self.add(OTHER, self.lexer.prolog)
+                self._drift(self.lexer.shortened)
+            self.take(block)
+            waiting.append((self.events, self.at))
+            self.events = []
+            while waiting[0][1] + LOOKAHEAD < self.at:
+                yield waiting.popleft()[0]
+        yield from (events for events, _ in waiting)
 
 
 def _one_character(token: str) -> str | None:
     return token if len(token) == 1 else character_of(token) if token[0] == "&" else None
-
-
-def events_in(source: Input) -> Iterator[list[Event]]:
-    lexer = Lexer(source)
-    outline = _Outline(lexer)
-    waiting: deque[tuple[list[Event], int]] = deque()  # each with the place where it ends
-    for block in lexer.blocks():
-        if not outline.at:
-            outline.add(OTHER, lexer.prolog)
-        outline.take(block)
-        waiting.append((outline.events, outline.at))
-        outline.events = []
-        while waiting[0][1] + LOOKAHEAD < outline.at:
-            yield waiting.popleft()[0]
-    yield from (events for events, _ in waiting)

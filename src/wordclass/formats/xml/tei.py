@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import accumulate, pairwise, starmap
 
 from wordclass.core.bio import Element, nested
-from wordclass.core.columns import SPAN_COLUMNS
-from wordclass.core.spans import Spacing
-from wordclass.core.storage import spacing_of
+from wordclass.core.columns import SPAN_COLUMNS, Coded
 from wordclass.core.stretches import Run
 from wordclass.core.views import Sentence
 from wordclass.errors import InputError
@@ -19,30 +18,52 @@ from wordclass.formats.options import Writing
 from wordclass.formats.sheets import Sheet
 from wordclass.formats.spelling import FORBIDDEN, attribute, attributes, escaped, is_punctuation
 from wordclass.formats.structures import elements_of, in_tei, tags_around
+from wordclass.formats.surface import surface_tokens
 from wordclass.formats.writer import Piece, Writer
-from wordclass.formats.xml.elements import TEI
+from wordclass.formats.xml.attributes import msd_of
 from wordclass.formats.xml.in_place import tagged_markup
-from wordclass.formats.xml.marked import ATTRIBUTES, Marked
+from wordclass.formats.xml.marked import Marked
+from wordclass.formats.xml.vocabularies import TEI_NAMESPACE
+
+_Token = tuple[str, range, bool]  # as it is written, its words, and whether it touches the next
 
 _HEAD = f"""\
 <?xml version="1.0" encoding="UTF-8"?>
-<TEI xmlns="{TEI}">
+<TEI xmlns="{TEI_NAMESPACE}">
 <teiHeader><fileDesc><titleStmt><title/></titleStmt><publicationStmt><p/></publicationStmt>\
 <sourceDesc><p/></sourceDesc></fileDesc></teiHeader>
 <text><body>
 """
 
 
+def _has_both_tags(options: Writing) -> bool:
+    return options.asks_for("upos") and options.asks_for("xpos") and options.tagset != "upos"
+
+
 def _woven(passage: Marked, sheet: Sheet, options: Writing, is_upos: bool) -> bytes:
     batch = passage.batch
     is_tagged = batch.predictor and {"upos", "xpos"} & set(batch.predictor.columns)
     columns = {"pos": sheet.own("upos" if is_upos else "tag")} if is_tagged else {}
-    for name, column in ATTRIBUTES.items():
-        if column != "tag" and options.shows(column) and (coded := batch.column(column)):
+    for name, column in {"msd": "feats", "lemma": "lemma"}.items():
+        if options.shows(column) and (coded := batch.column(column)):
             columns[name] = coded
+    if is_tagged and _has_both_tags(options):
+        feats = sheet.own("feats") if "msd" in columns else sheet.stretch.filled(None)
+        columns["msd"] = Coded.of([*map(msd_of, batch.values("upos"), feats.values())])
     spans = {name: own.values() for name, own in sheet.span_columns.items()} if batch.spans else {}
     columns = {name: own.compact() for name, own in columns.items()}
-    return tagged_markup(passage, columns, elements_of(spans, in_tei)).encode()
+    return tagged_markup(passage, columns, elements_of(spans, in_tei))
+
+
+def _tokens_of(sentence: Sentence) -> list[_Token]:
+    tokens = surface_tokens(sentence)
+    if sum(own.words for own in tokens) != len(sentence):  # edited since it was read
+        tokens = surface_tokens(Sentence(sentence.words))
+    edges = pairwise(accumulate((own.words for own in tokens), initial=0))
+    found, words = zip(tokens, starmap(range, edges), strict=True), sentence.words
+    return [
+        (own.form if own.words > 1 else words[at.start], at, own.touches_next) for own, at in found
+    ]
 
 
 class XmlWriter(Writer):
@@ -53,7 +74,8 @@ class XmlWriter(Writer):
         if passage and not (passage.section.opens_file and (self._in_place or self.count)):
             self._in_place, run = True, Run(passage.batch)
             sheet = Sheet(run, self.options, self.tagset_of_run(run) if len(run) else None, 0)
-            is_upos = passage.one_tag == "upos" and not self.asked and bool(run.column("upos"))
+            is_free = not (self.asked or _has_both_tags(self.options))
+            is_upos = passage.one_tag == "upos" and is_free and bool(run.column("upos"))
             yield partial(_woven, passage, sheet, self.options, is_upos)
         elif passage or self._in_place:
             raise InputError(
@@ -67,23 +89,20 @@ class XmlWriter(Writer):
         last = "</p>\n</div>\n" if self.count else f"{_HEAD}<p/>\n"
         return "" if self._in_place else f"{last}</body></text>\n</TEI>\n"
 
-    def _elements(self, sentence: Sentence, spacing: Spacing) -> list[Element]:
+    def _elements(self, sentence: Sentence, tokens: list[_Token]) -> list[Element]:
         spans = {name: own for name in SPAN_COLUMNS if (own := self.column(sentence, name))}
         if not spans:
             return []
         words = sentence.words
-        whole = (
-            own
-            for form, own, _ in spacing.tokens(words)
-            if form != "".join(words[own.start : own.stop])
-        )
+        whole = (own for form, own, _ in tokens if form != "".join(words[own.start : own.stop]))
         return nested(elements_of(spans, in_tei), {at: own for own in whole for at in own}, "phr")
 
     def _tokens(self, sentence: Sentence) -> Iterator[str]:
         words, none = sentence.words, [None] * len(sentence)
+        upos = (_has_both_tags(self.options) and sentence.xpos and sentence.upos) or none
         columns = (
             attributes("pos", self.tags(sentence)),
-            attributes("msd", self.column(sentence, "feats") or none),
+            attributes("msd", [*map(msd_of, upos, self.column(sentence, "feats") or none)]),
             attributes("lemma", self.column(sentence, "lemma") or none),
         )
         spelt = list(map("".join, zip(*columns, strict=True)))
@@ -91,9 +110,9 @@ class XmlWriter(Writer):
             "pc" if (upos == "PUNCT" if upos else is_punctuation(word)) else "w"
             for word, upos in zip(words, sentence.upos or none, strict=True)
         ]
-        spacing = spacing_of(sentence) or Spacing.apart(len(words))
-        before, after = tags_around(self._elements(sentence, spacing))
-        for form, places, touches in spacing.tokens(words):
+        tokens = _tokens_of(sentence)
+        before, after = tags_around(self._elements(sentence, tokens))
+        for form, places, touches in tokens:
             if form == "".join(words[places.start : places.stop]):
                 yield from (
                     f"{before[i]}<{names[i]}{spelt[i]}>{escaped(words[i])}</{names[i]}>{after[i]}"

@@ -1,7 +1,7 @@
 """Where new elements go among the old, so that all nest. It is all done on arrays.
 
-An old element that lies within a new one is taken in: `<w><hi>O</hi>nce</w>`. One that overlaps it
-stays whole, and the new one is cut into parts.
+An old element that lies within a new one is taken in: `<w><hi>O</hi>nce</w>`. One that overlaps it,
+or that it may not hold, stays whole, and the new one is cut into parts.
 """
 
 from __future__ import annotations
@@ -10,16 +10,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wordclass.formats.xml.elements import WORDS
+from wordclass.core.strings import code_points
+from wordclass.formats.templates import Cells, Each, Slices, Template, render
 from wordclass.formats.xml.sections import Section
+from wordclass.formats.xml.vocabularies import WORDS
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    Places = NDArray[np.int64]
-    Strings = NDArray[np.object_]
+    from wordclass.formats.source_map import Places
 
-_PARTS = np.array([' part="M"', ' part="F"', ' part="I"', ""], object)  # [2 * is_first + is_last]
+PARTS = (b' part="M"', b' part="F"', b' part="I"', b"")  # by 2 * is_first + is_last
 
 
 class Ranges(NamedTuple):
@@ -28,35 +29,55 @@ class Ranges(NamedTuple):
     starts: Places  # [elements]
     ends: Places  # [elements]
     owners: Places  # [elements]: the word or sentence that each is, or is a part of
-    parts: Strings  # [elements]: the attribute that says which part
 
     def only(self, kept: NDArray[np.bool_]) -> Ranges:
         return Ranges._make(own[kept] for own in self)
 
+    def parts(self) -> Cells:
+        """The attribute that says which part each is."""
+        changes = np.diff(self.owners, prepend=-1, append=-1) != 0
+        return Cells(PARTS, (2 * changes[:-1] + changes[1:]).astype(np.uint16), bytes)
+
 
 class Edits(NamedTuple):
-    """Each string takes the place of `markup[starts[i]:ends[i]]`, which is mostly empty."""
+    """The template's item i takes the place of `markup[starts[i]:ends[i]]`, mostly empty."""
 
     starts: Places
     ends: Places
-    strings: Strings
+    template: Template
+
+    @classmethod
+    def of(cls, starts: Places, ends: Places, texts: list[str]) -> Edits:
+        return cls(starts, ends, [Cells(texts, np.arange(len(texts), dtype=np.uint32), str.encode)])
 
 
 class Loom:
     def __init__(self, section: Section, starts: Places, ends: Places) -> None:
         """`starts` and `ends` [units] are the words' ranges in the prose, which are its ink."""
-        self._edges = np.array(section.edges)  # [runs + 1]
-        self._run_starts = np.array(section.starts) - section.at  # [runs]
-        self._run_ends = np.array(section.ends) - section.at  # [runs]
-        beyond = len(section.text) + 1
+        self._places, beyond = section.places, len(section.text) + 1
         self._starts, self._ends = np.append(starts, beyond), np.append(-1, ends)
-        rows = [(i.first, i.last, i.start, i.end, i.element.name in WORDS) for i in section.inlines]
-        firsts, lasts, opens, closes, are_words = np.array(rows, np.int64).reshape(-1, 5).T
+        rows = [
+            (
+                *(i.first, i.last, i.start, i.end, i.bars),
+                i.element.name in WORDS,
+                i.element.meaning.is_closed,
+            )
+            for i in section.inlines
+        ]
+        firsts, lasts, opens, closes, bars, words, closed = (
+            np.array(rows, np.int64).reshape(-1, 7).T
+        )
+        self._barriers = np.append(firsts, lasts), np.tile(bars, 2)
+        is_closed = closed > 0
+        self._closed = (
+            opens[is_closed],
+            np.where(closes < 0, len(section.markup) + 1, closes)[is_closed],
+        )
         # Each inline element's first ink, and the end of its last: outside, if its tag is.
         firsts = np.where(firsts < 0, -1, self._next_ink(firsts))
         lasts = np.where(lasts < 0, beyond, self._ink_before(lasts))
         inked = firsts < lasts
-        self._inlines = [own[inked] for own in (firsts, lasts, opens, closes, are_words)]
+        self._inlines = [own[inked] for own in (firsts, lasts, opens, closes, bars, words, closed)]
 
     def _next_ink(self, places: Places) -> Places:
         return places.clip(min=self._starts[self._ends[1:].searchsorted(places, "right")])
@@ -64,40 +85,44 @@ class Loom:
     def _ink_before(self, places: Places) -> Places:
         return places.clip(max=self._ends[self._starts[:-1].searchsorted(places)])
 
-    def ranges(self, starts: Places, ends: Places) -> Ranges:
-        """For ranges of the prose, in order, that between them hold all its ink."""
-        firsts, lasts, opens, closes, are_words = self._inlines
-        owners = np.arange(len(starts))
+    def _cuts(self, starts: Places, ends: Places, kinds: Places) -> Places:
+        """The places inside the ranges where one must end a part."""
+        firsts, lasts, *_ = self._inlines
         left, right = starts.searchsorted(firsts, "right") - 1, ends.searchsorted(lasts)
-        crossing = left != right
-        padded_starts, padded_ends = np.append(starts, -1), np.append(ends, -1)
-        cuts = np.concatenate(
-            [
-                firsts[crossing & (left >= 0) & (padded_starts[left] < firsts)],
-                lasts[crossing & (padded_ends[right] > lasts)],
-            ]
-        )
-        if len(cuts):
-            cuts = np.unique(self._next_ink(cuts))
+        places, bars = self._barriers
+        owners = starts.searchsorted(places, "right") - 1
+        crossing, barred = left != right, bars & kinds[owners] > 0
+        cuts = np.concatenate([firsts[crossing], lasts[crossing], places[barred]])
+        owners = starts.searchsorted(cuts) - 1
+        return np.unique(self._next_ink(cuts[(owners >= 0) & (cuts < ends[owners])]))
+
+    def ranges(self, starts: Places, ends: Places, kinds: Places) -> Ranges:
+        """For ranges of the prose, in order, that between them hold all its ink.
+
+        `kinds` [ranges] has each one's bit, as in content_models.py.
+        """
+        owners = np.arange(len(starts))
+        if len(cuts := self._cuts(starts, ends, kinds)):
             owners = np.sort(np.concatenate([owners, starts.searchsorted(cuts) - 1]))
             starts = np.sort(np.concatenate([starts, cuts]))
             ends = np.sort(np.concatenate([ends, self._ink_before(cuts)]))
-            left, right = starts.searchsorted(firsts, "right") - 1, ends.searchsorted(lasts)
-
-        runs = self._edges.searchsorted(starts, "right") - 1
-        new_starts = self._run_starts[runs] + starts - self._edges[runs]
-        runs = self._edges.searchsorted(ends)
-        new_ends = self._run_ends[runs - 1] + ends - self._edges[runs]
+        firsts, lasts, opens, closes, bars, are_words, are_closed = self._inlines
+        left, right = starts.searchsorted(firsts, "right") - 1, ends.searchsorted(lasts)
         within = ((left == right) & (opens >= 0) & (closes >= 0)).nonzero()[0]
         around = left[within]
         is_less = (starts[around] < firsts[within]) | (ends[around] > lasts[within])
-        taken = within[is_less | (are_words[within] > 0)]
+        is_wrapped = (are_closed[within] > 0) & (bars[within] & kinds[owners[around]] == 0)
+        taken = within[is_less | is_wrapped | (are_words[within] > 0)]
+        new_starts, new_ends = self._places.ranges(starts, ends)
         np.minimum.at(new_starts, left[taken], opens[taken])
         np.maximum.at(new_ends, left[taken], closes[taken])
+        found = Ranges(new_starts, new_ends, owners).only(new_starts < new_ends)
+        return found.only(~_inside(found.starts, *self._closed))
 
-        changes = np.diff(owners, prepend=-1, append=-1) != 0
-        parts = _PARTS[2 * changes[:-1] + changes[1:]]
-        return Ranges(new_starts, new_ends, owners, parts).only(new_starts < new_ends)
+
+def _inside(places: Places, starts: Places, ends: Places) -> NDArray[np.bool_]:
+    """Whether any of the ranges starts before each place, and ends after it."""
+    return np.sort(starts).searchsorted(places) > np.sort(ends).searchsorted(places, "right")
 
 
 def outermost(new: Ranges, old: list[tuple[int, int]]) -> Ranges:
@@ -110,12 +135,22 @@ def outermost(new: Ranges, old: list[tuple[int, int]]) -> Ranges:
     return new.only(kept[len(old) :])
 
 
-def woven(markup: str, edits: list[Edits]) -> str:
+def woven(markup: str, edits: list[Edits]) -> bytes:
     """At any one place, the edits come in the order given."""
-    starts, ends, strings = (np.concatenate(own) for own in zip(*edits, strict=True))
+    edits = [own for own in edits if len(own.starts)]
+    if not edits:
+        return markup.encode()
+    starts, ends = (np.concatenate([own[side] for own in edits]) for side in (0, 1))
     order = starts.argsort(kind="stable")
-    ranges = zip([0, *ends[order].tolist()], [*starts[order].tolist(), len(markup)], strict=True)
-    pieces = [""] * (2 * len(order) + 1)
-    pieces[::2] = [markup[start:end] for start, end in ranges]
-    pieces[1::2] = strings[order].tolist()
-    return "".join(pieces)
+    kept = np.append(0, ends[order]), np.append(starts[order], len(markup))
+    if not markup.isascii():
+        codes = code_points(markup)
+        sizes = np.append(0, (1 + (codes > 0x7F) + (codes > 0x7FF) + (codes > 0xFFFF)).cumsum())
+        kept = sizes[kept[0]], sizes[kept[1]]
+    template: Template = [Slices(*kept, markup.encode() + bytes(16))]
+    items = np.append(order, -1)  # the last has only the rest of the mark-up
+    for own in edits:
+        firsts = items.clip(0, len(own.starts) - 1)
+        template.append(Each(firsts, firsts + (firsts == items), own.template))
+        items = items - len(own.starts)
+    return render(template, 0, len(items))

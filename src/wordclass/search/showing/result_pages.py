@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from wordclass.display import charts
-from wordclass.display.listings import figure, heading, label
 from wordclass.display.pages import escaped, opening
+from wordclass.search.showing import charts
+from wordclass.search.showing.listings import figure, heading, label
 
 if TYPE_CHECKING:
     from wordclass.search.concordances import Line

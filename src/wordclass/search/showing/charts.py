@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from wordclass.display.listings import figure, label
 from wordclass.display.pages import escaped
+from wordclass.search.showing.listings import figure, label
 
 CSS = """\
 figure{order:-1;margin:0 0 1.5rem;max-width:56rem}
