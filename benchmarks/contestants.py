@@ -10,6 +10,8 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import noun_verb
+
 Sentences = list[list[str]]
 # Only tags, as the others give, which is UDPipe at its fastest.
 UDPIPE_TAGS = "models=1;iterations=5;use_lemma=0;provide_lemma=0;use_feats=0;provide_feats=0"
@@ -254,6 +256,11 @@ def accuracy(contestant: Contestant, sentences: Sentences, gold: dict[str, Sente
 
     found = contestant.calls().columns(sentences)
     return {name: share(found[name], right) for name, right in gold.items() if name in found}
+
+
+def nouns_and_verbs(contestant: Contestant, cases: list[noun_verb.Case]) -> float:
+    found = contestant.calls().columns([case.words for case in cases])
+    return noun_verb.accuracy(cases, found.get("xpos") or found["upos"])
 
 
 def seconds_a_call(contestant: Contestant, text: Path, length: int) -> Sequence[float]:

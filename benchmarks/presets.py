@@ -11,12 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from small_treebanks import read_parts
+from speed import table
 
 import wordclass
 from wordclass import Sentence
 from wordclass.training.settings import PRESETS
 
 KINDS = {"all words": "accuracy", "ambiguous words": "ambiguous", "unseen words": "unseen"}
+ROW = "`{name}` {accuracy:.2f} {ambiguous:.1f} {unseen:.1f} {seconds:.0f} {megabytes:.1f}"
 
 
 def result_of(model: str, parts: dict[str, list[Sentence]], output: Path) -> dict[str, Any]:
@@ -64,16 +66,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("treebank", type=Path, help="a folder of CoNLL-U files")
     parser.add_argument("output", type=Path, help="a folder for the models and results")
-    parser.add_argument("models", nargs="*", help="PRESET or PRESET+VECTORS (default: each preset)")
+    parser.add_argument("models", nargs="*", help="PRESET or PRESET+VECTORS (default: all)")
     parser.add_argument("--plot", type=Path, help="a picture of the errors to write")
     arguments = parser.parse_args()
 
     arguments.output.mkdir(parents=True, exist_ok=True)
-    parts, results = read_parts(arguments.treebank), []
-    for model in arguments.models or PRESETS:
-        results.append(result := result_of(model, parts, arguments.output))
-        figures = (f"{key} {value:.2f}" for key, value in result.items() if type(value) is float)
-        print(f"{result['name']:20}", *figures, sep="  ", flush=True)
+    parts, models = read_parts(arguments.treebank), arguments.models or [*PRESETS, "collobert+en"]
+    results = [result_of(model, parts, arguments.output) for model in models]
+    print("## presets")
+    table(
+        ("preset", "UPOS", "ambiguous words", "unseen words", "seconds to train", "MB"),
+        (ROW.format(**own).split() for own in results),
+    )
     if arguments.plot:
         plot(results, arguments.plot)
 

@@ -1,4 +1,4 @@
-"""Times wordclass beside its peers, and prints the tables of docs/performance.md. Linux only.
+"""Times wordclass beside its peers, and prints the tables of docs/results.md. Linux only.
 
 Needs rustling, fastnltk, nltk (with its tagger's data), python-crfsuite, ufal.udpipe, spacy and
 matplotlib.
@@ -6,7 +6,6 @@ Usage: python benchmarks/speed.py UD_English-EWT TEXT_FOLDER [PART...] [--spacy 
 """
 
 import argparse
-import io
 import os
 import pickle
 import platform
@@ -15,7 +14,6 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import redirect_stdout
 from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
@@ -23,6 +21,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import contestants as each
+import noun_verb
 from contestants import Contestant, apart
 
 LENGTH = 20  # words in the sentence of a single call
@@ -150,12 +149,7 @@ class Benchmark:
         return [(line, len(split(line))) for line in lines]
 
     def spans(self) -> None:
-        """Raw text to names and noun phrases, with a --model that has them."""
-        import wordclass
-
-        if not {"chunk", "entity"} <= set(wordclass.load(self._given.model).columns):
-            print("\nThe model has no spans. Give one that has as --model.")
-            return
+        """Raw text to names and noun phrases."""
         ours, lemmas = (self._given.model, self._engines[0]), "wordclass, to lemmas"
         everyone = [Contestant("wordclass", each.wordclass_spans, ours)]
         everyone.append(Contestant(lemmas, each.wordclass_lemmas, ours))
@@ -190,17 +184,21 @@ class Benchmark:
         gold, rows = self._gold("test"), []
         for own in everyone:
             rows.append((own.name, apart(each.accuracy, own, *gold), rates[own.name]))
-        head = "tagger", "UPOS", "XPOS", "words a second", "× rustling"
-        shown = [(n, *scores(a), rate(r), f"{r / rates['rustling']:.2f}") for n, a, r in rows]
+        head = "tagger", "UPOS", "XPOS", "noun or verb", "words a second", "× rustling"
+        cases = self._given.noun_verb and noun_verb.cases_in(self._given.noun_verb)
+        hard = {
+            own.name: f"{apart(each.nouns_and_verbs, own, cases):.1f}" if cases else "–"
+            for own in everyone
+        }
+        shown = [
+            (n, *scores(a), hard[n], rate(r), f"{r / rates['rustling']:.2f}") for n, a, r in rows
+        ]
         named = [own.name for own in others]  # their accuracy is presets.py's to report
         table(head, [row for row in shown if row[0] not in named])
         tokens = [word for words in each.unpickled(self._text) for word in words]
-        print(f"\n- The text has {len(tokens):,} tokens, of which {len({*tokens}):,} are distinct.")
-        if "NLTK" in rates:
-            print(f"- NumPy's engine is {rates['wordclass, numpy'] / rates['NLTK']:.1f} × NLTK.")
-        print(f"- A billion words take {1e9 / rates[ours[0].name] / 60:.0f} minutes of one core.")
+        print(f"\nThe text has {len(tokens):,} tokens, of which {len({*tokens}):,} are distinct.")
         if others:
-            table(("model", *head[3:]), [(row[0], *row[3:]) for row in shown if row[0] in named])
+            table(("model", *head[4:]), [(row[0], *row[4:]) for row in shown if row[0] in named])
         if self._given.plot:
             from speed_plot import draw
 
@@ -304,13 +302,6 @@ class Benchmark:
 PARTS = [name for name in vars(Benchmark) if not name.startswith("_")]
 
 
-def paste(page: Path, part: str, results: str) -> None:
-    before, start, rest = page.read_text(encoding="utf-8").partition(f"<!-- {part} -->\n")
-    if start:
-        after = rest[rest.index("<!-- end -->") :]
-        page.write_text(f"{before}{start}{results}\n{after}", encoding="utf-8")
-
-
 def main() -> None:
     about = "; ".join(f"{name}: {getattr(Benchmark, name).__doc__[:-1]}" for name in PARTS)
     parser = argparse.ArgumentParser(description=__doc__)
@@ -328,7 +319,7 @@ def main() -> None:
     add("--thresholds", nargs="+", type=float, default=[0, 0.8, 0.9, 0.95, 0.98, 0.99])
     add("--cache", type=Path, default=Path("build/peers"), help="keeps the peers trained on EWT")
     add("--plot", type=Path, help="a picture of accuracy against speed to write")
-    add("--page", type=Path, help="docs/performance.md, to put the results in")
+    add("--noun-verb", type=Path, help="that set's dev.conll, for `words`")
     arguments = parser.parse_intermixed_args()
     for part in set(arguments.parts) - set(PARTS):
         parser.error(f"there is no part {part!r}; choose from {', '.join(PARTS)}")
@@ -338,11 +329,8 @@ def main() -> None:
     with TemporaryDirectory() as work:
         benchmark = Benchmark(arguments, Path(work))
         for part in arguments.parts or PARTS[:-1]:
-            with redirect_stdout(io.StringIO()) as output:
-                getattr(benchmark, part)()
-            print(f"## {part}\n{output.getvalue()}", flush=True)
-            if arguments.page:
-                paste(arguments.page, part, output.getvalue())
+            print(f"## {part}", flush=True)
+            getattr(benchmark, part)()
 
 
 if __name__ == "__main__":

@@ -1,13 +1,10 @@
-"""Lists the noun phrases of English text files, commonest first, by a pattern over their tags."""
+"""Lists the noun phrases of English text files, commonest first."""
 
 import argparse
 import sys
 from collections import Counter
 
 import wordclass
-
-# Modifiers, then a noun. Any words that hyphens join count as one modifier.
-PHRASE = '( ([] [xpos="HYPH"])+ [] | [xpos="(JJ|NN).*"] )+ [xpos="NN.*"]'
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("files", nargs="+", help="text files or folders of them, compressed or not")
@@ -16,7 +13,7 @@ arguments = parser.parse_args()
 
 try:
     sentences = wordclass.load().tag_sentences(wordclass.read(arguments.files))
-    counts = Counter(match.text.lower() for match in wordclass.find(PHRASE, sentences))
+    counts = Counter(span.text.lower() for own in sentences for span in own.noun_phrases)
 except wordclass.Error as error:
     sys.exit(str(error))
 

@@ -56,3 +56,29 @@ def cli(capsys, monkeypatch, tmp_path):
         return Result(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    from playwright.sync_api import sync_playwright
+
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a page, and checks afterwards that it asked for nothing else and raised nothing."""
+    tab, events, file = browser.new_page(), [], tmp_path / "page.html"
+    tab.on("request", lambda request: events.append(request.url))
+    tab.on("console", lambda message: events.append(message.text))
+
+    def go(text):
+        file.write_text(text, encoding="utf-8")
+        tab.goto(file.as_uri())
+        return tab
+
+    yield go
+    tab.close()
+    assert set(events) == {file.as_uri()}

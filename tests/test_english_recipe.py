@@ -1,7 +1,9 @@
-"""The scripts that prepare what the English lemmas are learnt from."""
+"""The scripts that prepare what the English model learns from."""
 
 import runpy
 from pathlib import Path
+
+import pytest
 
 import wordclass
 from wordclass import Sentence
@@ -65,14 +67,33 @@ def test_a_contracted_clause_keeps_its_lemma_and_gets_a_singular_subject(tmp_pat
     ]
 
 
-def test_fragments_keep_the_labels_of_their_whole_sentence(monkeypatch):
-    recipe = runpy.run_path(str(RECIPE / "fragments.py"))
-    for kind, (pattern, _) in recipe["KINDS"].items():
-        monkeypatch.setitem(recipe["KINDS"], kind, (pattern, 1))
-    text = "You should open the door. The water is boiling. We met at my mother's house."
-    found = recipe["fragments"](wordclass.tag(text).sentences)
-    assert [" ".join(f"{t.text}/{t.xpos}" for t in piece) for piece in found] == [
-        "open/VB door/NN",
-        "The/DT water/NN 's/VBZ boiling/VBG ./.",
-        "at/IN my/PRP$ mother/NN 's/POS ./.",
-    ]
+@pytest.mark.parametrize(
+    ("kind", "text", "wanted"),
+    [
+        ("command", "You should open the door.", "Open/VB the/DT door/NN ./."),
+        ("headline", "He opened the door.", "Kim/NNP opens/VBZ door/NN"),
+        ("query", "They want to close the window.", "close/VB window/NN"),
+        ("contracted", "The water is boiling.", "The/DT water/NN 's/VBZ boiling/VBG"),
+        ("possessive", "We met at my mother's house.", "at/IN my/PRP$ mother/NN 's/POS ./."),
+    ],
+)
+def test_reworded_sentences_keep_their_labels(monkeypatch, kind, text, wanted):
+    monkeypatch.syspath_prepend(RECIPE)
+    from rewording import Rewriter, Word
+
+    class Lexicon:
+        def inflected(self, lemma, tag):
+            return lemma + "s" * (tag == "VBZ")
+
+    words = [Word(t.text, t.upos, t.xpos, 0, t.lemma, t.feats) for t in wordclass.tag(text)]
+    rewriter = Rewriter(Lexicon(), [Word("Kim", "PROPN", "NNP", 0)])
+    made = [getattr(rewriter, kind)(words) for _ in range(9)]
+    assert wanted in [" ".join(f"{own.text}/{own.xpos}" for own in new) for new in made]
+
+
+def test_wikigold_is_cut_by_article_into_iob2_without_misc(tmp_path, capsys):
+    article = "Ann I-PER\nLee I-PER\nRome I-LOC\nRoman I-MISC\n\n"
+    (source := tmp_path / "all.conll").write_text("-DOCSTART- O\n\n".join([article] * 3))
+    printed("wikigold.py", capsys, source, *(parts := [tmp_path / f"{n}.iob2" for n in "ab"]))
+    labels = [[own.entity_labels for own in wordclass.read(part)] for part in parts]
+    assert labels == [[["B-PER", "I-PER", "B-LOC", "O"]] * count for count in (2, 1)]

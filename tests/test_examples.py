@@ -2,6 +2,7 @@ import runpy
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import wordclass
@@ -33,13 +34,48 @@ def test_noun_phrases(example):
     Path("a.txt").write_text(
         "A well-known author left the old railway station. The old railway station is closed."
     )
-    assert example("noun_phrases.py", "a.txt") == ["2\told railway station", "1\twell-known author"]
+    assert example("noun_phrases.py", "a.txt") == [
+        "2\tthe old railway station",
+        "1\ta well-known author",
+    ]
 
 
 def test_the_vectoriser_ranks_by_content_words(example):
     Path("a.txt").write_text("It is the boat.\n\nA goose\nflew.")
     lines = example("vectoriser.py", "a.txt", "Is it the goose?", "--top", 1)
     assert [line.split("\t")[1] for line in lines] == ["A goose flew."]
+
+
+def test_the_style_checker_points_to_lines_of_prose_alone(example):
+    page = "# Use\n\n```\nit was made by\n```\n\nThe file **is\nread** once. It is very big.\n"
+    Path("a.md").write_text(page)
+    assert example("style_checker.py", "a.md") == [
+        "a.md:7: is read: passive: say who does it",
+        "a.md:8: very big: find a stronger adjective",
+    ]
+
+
+def test_the_window_network_steps_as_pytorch_does():
+    import torch
+
+    ours, chance = runpy.run_path(str(EXAMPLES / "window_network.py")), np.random.default_rng(1)
+    w = {
+        name: own + chance.normal(0, 0.2, own.shape)
+        for name, own in ours["new_weights"](9, 4, chance).items()
+    }
+    windows, right = chance.integers(9, size=(12, 5)), chance.integers(4, size=12)
+    t = {name: torch.tensor(own, requires_grad=True) for name, own in w.items()}
+    hidden = torch.nn.functional.hardtanh(t["E"][windows].flatten(1) @ t["W1"] + t["b1"])
+    assert 0.05 < (hidden.abs() == 1).double().mean() < 0.95
+    torch.nn.functional.cross_entropy(hidden @ t["W2"] + t["b2"], torch.tensor(right)).backward()
+    ours["step"](w, windows, right, 0.5)
+    for name, own in t.items():
+        np.testing.assert_allclose(w[name], (own - 0.5 * own.grad).detach(), atol=1e-12)
+
+
+def test_the_window_network_learns(example):
+    lines = example("window_network.py", SAMPLE / "train.conllu", SAMPLE / "dev.conllu")
+    assert float(lines[-1].split()[-1].rstrip("%")) > 60
 
 
 def test_a_new_language(example):

@@ -6,7 +6,6 @@ from itertools import islice, repeat
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from playwright.sync_api import sync_playwright
 
 import wordclass
 from wordclass import Sentence
@@ -72,30 +71,6 @@ def test_the_page_streams():
 
 def test_a_notebook_shows_the_start_of_a_long_document():
     assert "and 7 more sentences" in pages.fragment([Sentence(["a"] * 1000)] * 12)
-
-
-@pytest.fixture(scope="module")
-def browser(program):
-    path = program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Opens a page, and checks afterwards that it asked for nothing else and raised nothing."""
-    tab, events, file = browser.new_page(), [], tmp_path / "page.html"
-    tab.on("request", lambda request: events.append(request.url))
-    tab.on("console", lambda message: events.append(message.text))
-
-    def go(text):
-        file.write_text(text, encoding="utf-8")
-        tab.goto(file.as_uri())
-        return tab
-
-    yield go
-    tab.close()
-    assert events == [file.as_uri()]
 
 
 def style(element, name, pseudo=None):

@@ -28,7 +28,9 @@ class Lexicon:
         self.uses, self.lemmas = Counter(), {}
         forms = defaultdict(Counter)
         for sentence in tagged:
-            for word, tag, lemma in zip(sentence.words, sentence.xpos, sentence.lemmas, strict=True):
+            for word, tag, lemma in zip(
+                sentence.words, sentence.xpos, sentence.lemmas, strict=True
+            ):
                 forms[lemma, tag][word.lower()] += 1
         self.forms = {key: own.most_common(1)[0][0] for key, own in forms.items()}
         for (lemma, tag), own in forms.items():

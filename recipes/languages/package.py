@@ -84,8 +84,9 @@ def weaknesses(facts: dict[str, Any], scores: Any) -> str:
 
 
 def put_in_manual(code: str, own: str) -> None:
-    page = ROOT / "docs" / "languages.md"
-    start, table, end = re.split(r"(?<=--:\|\n)((?:\|.*\n)*)", page.read_text("utf-8"), maxsplit=1)
+    page = ROOT / "docs" / "results.md"
+    parts = r"(?s)(.*<!-- languages -->.*?--:\|\n)(.*?)(\n<!-- end -->.*)"
+    start, table, end = re.fullmatch(parts, page.read_text("utf-8")).groups()
     rows = [line for line in table.splitlines() if f"`{code}`" not in line]
     page.write_text(start + "".join(f"{line}\n" for line in sorted([*rows, own])) + end, "utf-8")
 
@@ -158,9 +159,8 @@ def main() -> None:
     table = [
         row("on", "UPOS", "XPOS", "features", "lemmas", "of verbs", *LAST_HEADINGS),
         "|---|--:|--:|--:|--:|--:|--:|--:|",
-        scored("The test part", gold, treebank.test),
         row(
-            "The same, from raw text (F1)",
+            "The test part, from raw text (F1)",
             raw.upos,
             raw.xpos,
             raw.ufeats,
@@ -174,7 +174,6 @@ def main() -> None:
             scored("Everyday text", everyday := wordclass.evaluate(tagger, corpus), corpus)
         )
         told += f" The everyday text is dev data: {everyday.words:,} words of {facts['everyday']}."
-    told += f" From raw text, F1 is {split[0]:.2f} for words and {split[1]:.2f} for sentences."
     if arguments.entities:
         names = wordclass.evaluate(tagger, arguments.entities).entity
         told += f" For names, it is {names:.2f} on the test part of Universal NER, with its tokens."
@@ -189,6 +188,7 @@ def main() -> None:
         learnt(facts, info, words),
         f"`recipes/languages` rebuilds it, and writes this card.\n\nChecksum: `{info['checksum']}`",
         "## Scores",
+        "[Results](../../docs/results.md#other-languages) has the main scores. Here are others.",
         "\n".join(table),
         wrapped(told),
         wrapped(
@@ -213,7 +213,8 @@ def main() -> None:
     name = f"[`{code}`](../languages/{code}/README.md) {facts['name']}"
     size = f"{words:,}" + " (little)" * (words < LITTLE_DATA)
     put_in_manual(
-        code, row(name, size, gold.upos, gold.ufeats, gold.udeval_lemma, gold.chunk, *split)
+        code,
+        row(name, size, gold.upos, gold.xpos, gold.ufeats, gold.udeval_lemma, gold.chunk, *split),
     )
 
 

@@ -36,7 +36,9 @@ if TYPE_CHECKING:
 
 def _as_text(text: str) -> str:
     if not isinstance(text, str):
-        hint = " For a list of words, use tag_words()" if isinstance(text, list | tuple) else ""
+        hint = ""
+        if isinstance(text, Iterable) and not isinstance(text, bytes | bytearray):
+            hint = " For several texts, use load().tag_texts(). For a list of words, tag_words()"
         if text is None or isinstance(text, float):
             hint = ' If a table has missing texts, fill them with ""'
         raise ArgumentTypeError(f"expected a text as a str, not {type(text).__name__}.{hint}")

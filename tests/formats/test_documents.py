@@ -65,7 +65,7 @@ def test_the_documents_of_an_xml_file_reach_the_output_wherever_its_jobs_end(
     texts = (f'<text id="t{n}">\n{"<p>Go home.</p>" * n}</text>\n' for n in range(1, 5))
     saved(f"<corpus>{''.join(texts)}</corpus>", "a.xml")
     for size in (1, 20, 45, 1000):
-        monkeypatch.setattr("wordclass.formats.xml.sections.PIECE_CHARACTERS", size)
+        monkeypatch.setattr("wordclass.formats.xml.reading.PIECE_CHARACTERS", size)
         assert not main(["tag", "a.xml", "-o", output])
         assert documents(output) == [f"t{n}" for n in range(1, 5) for _ in range(n)]
 

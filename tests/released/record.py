@@ -75,6 +75,8 @@ def seen_in(name, thing):
     seen = {
         "tagger": lambda: _document(thing.tag(text)),
         "whole": lambda: _document(thing.tag(MADE_UP)),
+        "spans": lambda: [(token.chunk, token.entity) for token in thing.tag(MADE_UP)],
+        "matches": lambda: [(m.text, m.start, m.end, m.line, m.target.text) for m in thing],
         "document": lambda: _document(thing),
         "sentences": lambda: _sentences(thing),
         "read": lambda: _sentences(thing, format if format in WRITTEN else "slash"),
@@ -128,7 +130,9 @@ def _made_up_treebank():
             for own, lemma, upos, feats in words:
                 count += 1
                 cells = count, own.capitalize() if count == 1 else own, lemma, upos, upos[:2], feats
-                lines.append("\t".join(map(str, [*cells, *"___", "_" if words[1:] else misc])))
+                marks = ["Chunk=B-NP"] * (upos == "NOUN") + ["NER=B-PER"] * (upos == "PROPN")
+                marks += [misc] * (misc != "_" and not words[1:])
+                lines.append("\t".join(map(str, [*cells, *"___", "|".join(marks) or "_"])))
         lines.append("")
     return "\n".join(lines) + "\n"
 
@@ -167,6 +171,8 @@ def _things():
     _, document = tagger.tag_texts(["An earlier text.", MADE_UP])
     return {
         "tagger": tagger,
+        "spans": tagger,
+        "matches": list(wordclass.find('[upos="DET"] @[]', document)),
         "document": document,
         "tokens": document.tokens[1:3],
         "sentences-tagged": [document.sentences[1], tagger.tag_words(WORDS)],

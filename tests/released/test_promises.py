@@ -68,14 +68,14 @@ def test_every_name_argument_and_flag_is_still_offered(release):
         assert not own_choices or set(own_choices.split(",")) >= set(choices.split(",")), line
 
 
-@pytest.mark.parametrize("release", ["f9a38e1"], indirect=True)
+@pytest.mark.parametrize("release", RELEASES[1:], indirect=True)
 def test_a_model_with_every_part_gives_the_same_and_saves_again(release):
     wordclass.load("whole.model").save("again.model")
     for name in ("whole.model", "again.model"):
         assert_holds(seen_in("whole", wordclass.load(name)), SEEN[release, "whole"])
 
 
-@pytest.mark.parametrize("release", ["f9a38e1"], indirect=True)
+@pytest.mark.parametrize("release", RELEASES[1:], indirect=True)
 def test_pretrained_vectors_are_trained_on(release):
     corpus = list(wordclass.read("corpus.slash", "slash"))
     quick = {"preset": "bilinear", "epochs": 1, "progress": False}

@@ -14,22 +14,48 @@ from typing import Any, NoReturn
 
 from wordclass.errors import Error
 
+# What each does, and the arguments of an example.
 COMMANDS = {
-    "tag": "tag raw text or a corpus",
-    "find": "search text or a corpus by words and tags, or count the matches",
-    "keywords": "list what is typical of one corpus against another",
-    "collocates": "list the words that stand near a pattern's matches",
-    "train": "train a tagger on a tagged corpus",
-    "evaluate": "score a tagger against gold tags, and show where it goes wrong",
-    "convert": "write a corpus in another format or tag set",
-    "compare": "train or load several models, and compare them on one corpus",
-    "explain": "show why a word got its tag",
-    "pretrain": "learn word vectors from untagged text",
-    "dictionary": "compile a list of word forms for a language, or list a compiled one",
-    "distill": "teach a fast tagger with a transformer",
-    "info": "describe a model, the engine that runs it, and the languages",
-    "tags": "say what a tag means, with an example",
+    "tag": ("tag raw text or a corpus", "story.txt -o story.conllu"),
+    "find": (
+        "search text or a corpus by words and tags, or count the matches",
+        """'[upos="ADJ"]+ [lemma="risk"]' speeches/""",
+    ),
+    "keywords": (
+        "list what is typical of one corpus against another",
+        "speeches/ --reference news/",
+    ),
+    "collocates": (
+        "list the words that stand near a pattern's matches",
+        """'[lemma="risk"]' speeches/ --with '[upos="ADJ"]'""",
+    ),
+    "train": (
+        "train a tagger on a tagged corpus",
+        "train.conllu --dev dev.conllu -o mine.safetensors",
+    ),
+    "evaluate": (
+        "score a tagger against gold tags, and show where it goes wrong",
+        "test.conllu -m mine.safetensors",
+    ),
+    "convert": ("write a corpus in another format or tag set", "corpus.conllu -o corpus.csv"),
+    "compare": (
+        "train or load several models, and compare them on one corpus",
+        "train.conllu --test test.conllu -m window-linear,collobert",
+    ),
+    "explain": ("show why a word got its tag", '"They can fish in the lake." fish'),
+    "pretrain": ("learn word vectors from untagged text", "texts/ -o vectors.txt"),
+    "dictionary": (
+        "compile a list of word forms for a language, or list a compiled one",
+        "words.tsv -o my.dictionary",
+    ),
+    "distill": (
+        "teach a fast tagger with a transformer",
+        "train.conllu --dev dev.conllu --text texts/ -o student.safetensors",
+    ),
+    "info": ("describe a model, the engine that runs it, and the languages", "en"),
+    "tags": ("say what a tag or a feature means, with an example", "VBZ Voice=Pass"),
 }
+_FIELD_IS_FOREIGN = ". This command has no --field, so tag the records first, with `wordclass tag`"
 
 
 def harmless(text: str) -> str:
@@ -56,10 +82,14 @@ class _OneValue(argparse.Action):
 
 
 class _CommandParser(argparse.ArgumentParser):
-    def __init__(self, prog: str, **options: Any) -> None:
+    def __init__(self, prog: str, example: str = "", **options: Any) -> None:
         # A flag that is cut short would stop working once a release adds another like it.
         super().__init__(prog, allow_abbrev=False, **options)
         self.register("action", None, _OneValue)
+        self._example = example
+
+    def format_help(self) -> str:
+        return f"example: {self._example}\n\n{super().format_help()}"
 
     def error(self, message: str) -> NoReturn:
         _say(f"{message}. See `{self.prog} --help`")
@@ -69,10 +99,9 @@ class _CommandParser(argparse.ArgumentParser):
 def _parse(argv: list[str]) -> tuple[Any, argparse.Namespace]:
     if argv and argv[0] in COMMANDS:
         command = import_module(f"{__name__}.{argv[0]}")
-        about = COMMANDS[argv[0]]
-        parser = _CommandParser(
-            f"wordclass {argv[0]}", description=f"{about[0].upper()}{about[1:]}."
-        )
+        name, (about, example) = f"wordclass {argv[0]}", COMMANDS[argv[0]]
+        description = f"{about[0].upper()}{about[1:]}."
+        parser = _CommandParser(name, f"{name} {example}", description=description)
         command.add_arguments(parser)
         # Flags may stand between files, but Python 3.11 cannot combine that with "--".
         parse = parser.parse_args if "--" in argv else parser.parse_intermixed_args
@@ -80,10 +109,11 @@ def _parse(argv: list[str]) -> tuple[Any, argparse.Namespace]:
 
     from importlib.metadata import version
 
-    parser = _CommandParser("wordclass", description="A fast, accurate part-of-speech tagger.")
+    about = "A fast, accurate part-of-speech tagger."
+    parser = _CommandParser("wordclass", 'echo "The cat sat." | wordclass tag', description=about)
     parser.add_argument("--version", action="version", version=f"wordclass {version('wordclass')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, about in COMMANDS.items():
+    for name, (about, _) in COMMANDS.items():
         commands.add_parser(name, help=about)
     parser.parse_args(argv)
     parser.print_help(sys.stderr)
@@ -94,6 +124,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Runs one command, and returns the exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # a report may quote words in any script
         sys.stdout.reconfigure(errors="backslashreplace")
+    arguments = None
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _say
@@ -105,7 +136,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     except Error as error:
-        _say(error)
+        is_foreign = "--field" in str(error) and "field" not in (arguments or ())
+        _say(f"{error}{_FIELD_IS_FOREIGN * is_foreign}")
         return 1
     except OSError as error:  # such as a full disk behind standard output
         # Otherwise Python complains on its way out that it cannot flush standard output.

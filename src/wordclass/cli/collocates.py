@@ -11,8 +11,6 @@ from wordclass.search import lists, measures
 from wordclass.search.matcher import Matcher
 from wordclass.search.needs import columns_listed
 
-EXAMPLE = """wordclass collocates '[lemma="risk"]' speeches/ --with '[upos="ADJ"]'"""
-
 
 def _window(text: str) -> tuple[int, int]:
     if not (

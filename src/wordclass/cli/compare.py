@@ -8,6 +8,9 @@ from wordclass.evaluation.plot import check_drawable
 from wordclass.evaluation.ranking import compare
 from wordclass.files.access import as_path
 from wordclass.formats import read_corpus
+from wordclass.training.settings import PRESETS
+
+_FOR_TRAINING = ("vectors", "config", "columns")
 
 
 def _models(text: str) -> list[str]:
@@ -54,6 +57,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         ("upos", "xpos", "entity", "chunk"),
         "what to rank the models by (default: upos if all have it)",
     )
+    parser.add_argument(
+        "--columns",
+        metavar="NAME,...",
+        help="what the presets learn, as in train (default: the tags, and any spans of --column)",
+    )
     parser.add_argument("--keep", metavar="FOLDER", help="save the trained models here")
     parser.add_argument("--plot", metavar="FILE", help="draw the results, as .png, .svg or .pdf")
     parser.add_argument("--json", action="store_true", help="print every figure as JSON")
@@ -62,7 +70,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--vectors", metavar="FILE", help="word vectors for every preset, as in train"
     )
     flags.add_reading(parser)
-    training_flags.add_settings(parser)
+    training_flags.add_settings(parser, PRESETS["default"], "the preset default")
 
 
 def run(arguments: Namespace) -> None:
@@ -83,7 +91,7 @@ def run(arguments: Namespace) -> None:
         keep=arguments.keep,
         progress=not arguments.quiet,
         **training_flags.settings(arguments),
-        **{name: file for name in ("vectors", "config") if (file := getattr(arguments, name))},
+        **{name: own for name in _FOR_TRAINING if (own := getattr(arguments, name))},
     )
     print(json.dumps(comparison.to_dict(), indent=2) if arguments.json else comparison, flush=True)
     if arguments.plot:

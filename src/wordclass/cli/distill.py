@@ -9,7 +9,7 @@ from wordclass.files.access import as_path
 from wordclass.formats import expand
 from wordclass.formats.catalogue import RAW
 from wordclass.training.distillation.distill_job import DistillationJob
-from wordclass.training.settings import VECTOR_WORDS
+from wordclass.training.settings import STUDENT, VECTOR_WORDS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -55,6 +55,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FOLDER",
         help="where each stage saves its result, and resumes from (default: MODEL.work)",
     )
+    training_flags.add_settings(parser, STUDENT, "a new student, without --init")
 
 
 def run(arguments: Namespace) -> None:

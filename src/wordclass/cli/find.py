@@ -19,7 +19,6 @@ from wordclass.search.matcher import Matcher
 from wordclass.search.needs import columns_listed, heading_of
 from wordclass.search.showing import aligned_lines, reports
 
-EXAMPLE = """wordclass find '[upos="ADJ"]+ [lemma="risk"]' speeches/"""
 CONTEXT, MOST_CONTEXT = 12, 1000  # words
 
 

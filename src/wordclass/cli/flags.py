@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import os
+import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 from wordclass.core.tagsets import TAGSETS
+from wordclass.errors import MissingFileError
 from wordclass.formats.catalogue import READABLE, WRITABLE
 from wordclass.formats.inputs import about_fields
 from wordclass.formats.options import Reading
+from wordclass.formats.streams import excerpt
 from wordclass.models import AUTO
 
 if TYPE_CHECKING:
@@ -45,8 +49,7 @@ def add_paths(group: _ActionsContainer, flag: str, about: str, **more: Any) -> N
     group.add_argument(flag, action="append", metavar="FILE", help=f"{about}; repeatable", **more)
 
 
-def add_source(parser: ArgumentParser) -> _ActionsContainer:
-    """The flags that say what kind of file the input is, in a group that can take more."""
+def add_reading(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("reading")
     add_choice(
         group,
@@ -57,11 +60,6 @@ def add_source(parser: ArgumentParser) -> _ActionsContainer:
         metavar="FORMAT",
     )
     group.add_argument("--encoding", metavar="NAME", help="the input's encoding, if not UTF-8")
-    return group
-
-
-def add_reading(parser: ArgumentParser) -> None:
-    group = add_source(parser)
     add_choice(
         group,
         "--input-tags",
@@ -98,6 +96,10 @@ def add_files(parser: ArgumentParser) -> None:
         help="files or folders, compressed or not, each file a document (default: standard input)",
     )
     add_reading(parser)
+    add_fields(parser)
+
+
+def add_fields(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--field",
         action="append",
@@ -109,8 +111,20 @@ def add_files(parser: ArgumentParser) -> None:
     parser.add_argument("--markdown", action="store_true", help="read those fields as Markdown")
 
 
+def _check_for_prose(files: list[str]) -> None:
+    """Text that was typed in place of a file's name."""
+    text = " ".join(files)
+    looks_like_a_path = re.search(r"[/\\]|\.\w{1,11}( |$)", text)
+    if " " in text and not looks_like_a_path and not any(map(os.path.lexists, {*files} - {"-"})):
+        raise MissingFileError(
+            f"{excerpt(text)}: no such file. To give the text itself, use a pipe: "
+            'echo "The cat sat." | wordclass tag'
+        )
+
+
 def reading_files(arguments: Namespace, **more: Any) -> tuple[str | None, Reading]:
     """The format and the options that the flags of `add_files` give."""
+    _check_for_prose(arguments.files)
     keywords = reading(arguments) | more
     format = keywords.pop("format")
     keywords |= {name: getattr(arguments, name) for name in ("field", "html", "markdown")}

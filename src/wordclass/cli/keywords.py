@@ -18,8 +18,6 @@ from wordclass.search.matcher import Matcher
 from wordclass.search.needs import columns_listed
 from wordclass.search.saved import SavedList
 
-EXAMPLE = "wordclass keywords speeches/ --reference news/"
-
 
 def add_arguments(parser: ArgumentParser) -> None:
     group = searching.add_search(parser)

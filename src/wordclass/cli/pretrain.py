@@ -7,7 +7,7 @@ from typing import Any
 from wordclass.cli import flags, training_flags
 from wordclass.files.contents import VECTORS
 from wordclass.files.guard import check_outputs
-from wordclass.formats import expand
+from wordclass.formats.inputs import inputs
 from wordclass.splitting import TOKENIZERS
 from wordclass.training.pretraining.pretrain_job import EPOCHS, OBJECTIVES, Pretraining
 
@@ -40,8 +40,10 @@ def add_arguments(parser: ArgumentParser) -> None:
         parser, "--epochs", f"ranking's passes over the text, if time allows (default: {EPOCHS})"
     )
     training_flags.add_running(parser, "cpu")
+    flags.add_reading(parser)
+    flags.add_fields(parser)
     flags.add_choice(
-        flags.add_source(parser),
+        parser,
         "--tokenizer",
         TOKENIZERS,
         "how to split raw text; choose the one nearest the treebank",
@@ -50,8 +52,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    texts = expand(arguments.files, arguments.format, assume_text=True)
-    check_outputs([arguments.output], texts, (VECTORS,))
-    given: dict[str, Any] = vars(arguments) | {"texts": texts, "progress": not arguments.quiet}
+    format, reading = flags.reading_files(arguments, tokenizer=arguments.tokenizer)
+    texts = inputs(arguments.files, format, reading, assume_text=True)
+    check_outputs([arguments.output], [source.path for source, _, _ in texts], (VECTORS,))
+    given: dict[str, Any] = vars(arguments) | {"texts": texts, "reading": reading}
+    given["progress"] = not arguments.quiet
     job = Pretraining(**{about.name: given[about.name] for about in fields(Pretraining)})
     job.write(arguments.output)

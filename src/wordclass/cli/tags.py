@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from wordclass.cli import flags
+from wordclass.core.feats import FEATURES, explained
 from wordclass.core.tagsets import GLOSSARIES, TAGSETS
 from wordclass.display.terminal import lined_up
 from wordclass.errors import InputError
@@ -14,10 +15,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         "tags",
         nargs="*",
         metavar="TAG",
-        help="tags to look up, in any case; write -- before -LRB- (default: list them all)",
+        help="tags, or features such as Voice=Pass or Case, in any case; write -- before -LRB- "
+        "(default: list all the tags)",
     )
     flags.add_choice(
-        parser, "--tagset", TAGSETS, "look in this tag set alone; xpos stands for penn"
+        parser, "--tagset", (*TAGSETS, "feats"), "look in this set alone; xpos stands for penn"
     )
 
 
@@ -29,12 +31,20 @@ def run(arguments: Namespace) -> None:
         for tag, entry in glossary.items()
         if chosen in (None, tagset)
     ]
+
+    def features(wanted: str) -> list[tuple[str, str, str, str]]:
+        own = explained(wanted) if chosen in (None, "feats") else []
+        return [(name, "feats", meaning, example) for name, meaning, example in own]
+
     found = []
     for wanted in arguments.tags:
-        matches = [row for row in rows if row[0].lower() == wanted.lower()]
+        matches = [row for row in rows if row[0].lower() == wanted.lower()] or features(wanted)
+        if not matches and ("=" in wanted or chosen == "feats"):
+            raise InputError(f"no feature {wanted!r}. `wordclass tags --tagset feats` lists them")
         if not matches:
             where = chosen or ", ".join(GLOSSARIES)
             raise InputError(f"no tag {wanted!r} in {where}. `wordclass tags` lists them all")
         found += matches
+    found = found or rows or features("|".join(FEATURES))
     with writing(STANDARD) as stream:
-        stream.write(f"{lined_up(found or rows, range(len(rows[0])))}\n".encode())
+        stream.write(f"{lined_up(found, range(4))}\n".encode())

@@ -30,6 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="what an interrupted run resumes from; removed at the end (default: MODEL.checkpoint)",
     )
+    training_flags.add_settings(parser, PRESETS["default"], "--preset default, without --init")
 
 
 def run(arguments: Namespace) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from typing import Any
 
@@ -14,7 +14,7 @@ from wordclass.files.contents import CHECKPOINT, MODEL
 from wordclass.files.guard import check_outputs
 from wordclass.formats import read_pieces
 from wordclass.models import locate
-from wordclass.training.settings import SPLITTERS, Settings
+from wordclass.training.settings import SPLITTERS, Settings, resolve
 
 _LONGEST_ABOUT = 100_000
 
@@ -26,19 +26,22 @@ def _sizes(text: str) -> list[int]:
         raise ArgumentTypeError(f"expected sizes such as 300 or 300,128, not {text!r}") from None
 
 
-def add_settings(parser: ArgumentParser) -> None:
+def add_settings(parser: ArgumentParser, usual: Mapping[str, Any], whose: str) -> None:
     group = parser.add_argument_group(
-        "settings", "A flag overrides --config. What neither sets depends on the kind of model."
+        "settings", f"A flag overrides --config. The defaults shown are those of {whose}."
     )
+    defaults = resolve(usual, {})
     group.add_argument("--config", metavar="FILE", help="a TOML file of any of these settings")
     for about in fields(Settings):
         kind: Any = type(about.default)
+        default = getattr(defaults, about.name)
+        shown = ",".join(map(str, default)) or 0 if kind is tuple else default
         group.add_argument(
             f"--{about.name.replace('_', '-')}",
             type={tuple: _sizes, str: str.lower}.get(kind, kind),
             choices=about.metadata["choices"] or None,
             metavar={tuple: "N,...", int: "N", float: "X"}.get(kind),
-            help=about.metadata["about"],
+            help=f"{about.metadata['about']} (default: {shown})",
         )
 
 
@@ -87,7 +90,6 @@ def add_training(parser: ArgumentParser, *, device: str) -> None:
     )
     add_running(parser, device)
     flags.add_reading(parser)
-    add_settings(parser)
 
 
 def about(arguments: Namespace) -> str | None:

@@ -64,7 +64,8 @@ def compare(
         format: the corpora's format, where their extensions do not say it.
         progress: whether to report on stderr.
         settings: passed to `train` for every model, such as `vectors` or `epochs`; and how to
-            read the corpora, as for `read`.
+            read the corpora, as for `read`. Unless `columns` names more, a model learns only
+            the tags, and the spans that it is ranked by.
     """
     _check_numbers(seeds, shares)
     reading = {name: settings.pop(name) for name in READING_OPTIONS if name in settings}
@@ -95,11 +96,12 @@ def compare(
         notes += [f"{parts.note}."] * bool(parts.note)
     scored = _new_to_all(entrants.values(), scored, notes)
     column = _main_column(column, entrants.values(), training, scored)
+    usual = {"columns": [*columns_in(training, TAG_COLUMNS), *[column] * (column in SPAN_COLUMNS)]}
     trials = Trials(training, tuning, scored, column, folder, progress)
     results = [
         trials.loaded(name, model)
         if isinstance(model, Tagger)
-        else trials.trained(name, model, seeds, shares)
+        else trials.trained(name, usual | model, seeds, shares)
         for name, model in entrants.items()
     ]
     rows = [row for row, _ in results]

@@ -16,6 +16,17 @@ from wordclass.files.access import PathLike
 AUTO = "auto"  # in place of a model: the installed language that each text is in
 _OURS = {"en": __name__}
 READY = ("de", "es", "fr", "it", "ja", "pt", "ru")  # packages in the repository's languages/
+# What else people call them: in English, in the language itself, and in ISO 639-2.
+_ALSO_CALLED = {
+    "en": "english eng",
+    "de": "german deutsch deu ger",
+    "es": "spanish español espanol castellano spa",
+    "fr": "french français francais fra fre",
+    "it": "italian italiano ita",
+    "ja": "japanese 日本語 jpn jp",
+    "pt": "portuguese português portugues por",
+    "ru": "russian русский rus",
+}
 _NAME = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
 
 
@@ -81,8 +92,22 @@ def is_language(model: object) -> bool:
     return is_name(model) and bool(name in READY or _package(name))
 
 
+def _check_spelling(model: object) -> None:
+    """For "German", "de-AT" or spaCy's "de_core_news_sm", where no file or package is so named."""
+    if not (isinstance(model, str) and re.fullmatch(r"[\w-]+", model)) or os.path.lexists(model):
+        return
+    first = re.split("[-_]", name := model.lower())[0]
+    for code, others in _ALSO_CALLED.items():
+        if name != code and first in (code, *others.split()) and not _package(name):
+            raise MissingFileError(
+                f"{model}: no such file. A language is named by its code: give -m {code}, or "
+                f'"{code}" in Python'
+            )
+
+
 def locate(model: PathLike) -> PathLike:
     """The file of a language, or else `model` itself."""
+    _check_spelling(model)
     if not is_name(model):
         return model
     name = "en" if model == AUTO else str(model).lower()

@@ -7,19 +7,18 @@ import time
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordclass.errors import InputError
-from wordclass.formats.catalogue import input_format
-from wordclass.splitting import Tokenizer
+from wordclass.formats.inputs import sentences_of
+from wordclass.formats.jobs import File
+from wordclass.formats.options import Reading
 from wordclass.training.checks import check_seed, require
 from wordclass.training.pretraining.counting import vectors_by_counting
 from wordclass.training.pretraining.spool import Spool
 from wordclass.training.progress import progress_bar
-from wordclass.training.untagged import word_lists
 from wordclass.training.vectors import MOST_WORDS, write_vectors
 
 OBJECTIVES = ("counts", "ranking")
@@ -36,10 +35,8 @@ def _with_habits(vectors: NDArray[np.float32], text: Spool) -> NDArray[np.float3
 
 @dataclass(frozen=True, kw_only=True)
 class Pretraining:
-    texts: list[Path]
-    format: str | None
-    encoding: str | None
-    tokenizer: str
+    texts: list[File]
+    reading: Reading
     objective: str
     size: int
     words: int
@@ -94,18 +91,17 @@ class Pretraining:
         write_vectors(output, text.words, _with_habits(vectors, text))
 
     def _sentences(self, until: float) -> Iterator[list[str]]:
-        tokenizer, count = Tokenizer(self.tokenizer), 0
-        formats = [input_format(path, self.format, assume_text=True) for path in self.texts]
         with progress_bar("reading", None, self.progress, unit=" words") as bar:
-            for path, format in zip(self.texts, formats, strict=True):
-                for words in word_lists(path, tokenizer, format, self.encoding):
-                    yield words
+            count = 0
+            for file in self.texts:
+                for sentence in sentences_of([file], self.reading):
+                    yield (words := sentence.words)
                     count += len(words)
                     bar.update(len(words))
                     if time.monotonic() > until:
                         warnings.warn(
-                            f"reading took half of --minutes, so it stopped in {path}, after "
-                            f"{count:,} words",
+                            f"reading took half of --minutes, so it stopped in {file[0].name}, "
+                            f"after {count:,} words",
                             stacklevel=2,
                         )
                         return
