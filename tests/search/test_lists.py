@@ -180,7 +180,7 @@ def test_a_saved_list_stands_for_its_corpus(command, name, flags):
 
 def test_a_list_as_a_spreadsheet_saves_it(command):
     Path("own.txt").write_text("boat boat ferry " * 5)
-    Path("l.csv").write_bytes(b"My list\r\n\r\nWord;Frequency\r\nferry;1.000\r\n;\r\nboat;5\r\n")
+    Path("l.csv").write_bytes(b"My list\r\n\r\nWord;Frequency\r\nferry;1.000\r\n;\r\n boat ;5\r\n")
     (row,) = command("keywords own.txt --reference l.csv --to jsonl")
     assert (row["word"], row["reference_count"]) == ("boat", 5)
     assert row["log_ratio"] == pytest.approx(math.log2(10 / 15 / (5 / 1005)))

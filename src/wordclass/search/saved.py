@@ -124,7 +124,7 @@ class SavedList:
 
     def _items(self, columns: Sequence[str]) -> Iterator[tuple[list[str], int]]:
         for place, row in self._rows:
-            cells = [str(row.get(heading_of(name), "")) for name in columns]
+            cells = [str(row.get(heading_of(name), "")).strip(" ") for name in columns]
             cells = [
                 c.lower() if "%" in name else c for name, c in zip(columns, cells, strict=True)
             ]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wordclass.splitting.learnt.known_words import Dictionary
+from wordclass.splitting.learnt.known_words import KnownWords
 from wordclass.splitting.learnt.letters import KINDS, LETTERS, Kind, Units
 from wordclass.splitting.learnt.linear import MARGIN, Linear, mixed
 from wordclass.splitting.learnt.stored import require
@@ -34,7 +34,7 @@ def pairs_of(units: Units) -> NDArray[np.uint16]:
 
 
 def facts_of(units: Units, matches: NDArray[np.uint8]) -> NDArray[np.uint32]:
-    """[FACTS, units]. `matches` is what a Dictionary finds in them."""
+    """[FACTS, units]. `matches` is what a KnownWords finds in them."""
     keys, kinds = units
     facts = np.empty((len(FACTS), len(keys)), np.uint32)
     families = _FAMILIES.take(kinds)
@@ -61,7 +61,7 @@ class Gaps:
         require(verdicts.max() <= ASK and (outer == CUT).all(), "verdicts")
         self._verdicts = verdicts.ravel()
         self._linear = Linear(part, len(FACTS), range(-MARGIN - 1, MARGIN + 1))
-        self._dictionary = Dictionary(part.array("dictionary", np.uint32, None))
+        self._dictionary = KnownWords(part.array("dictionary", np.uint32, None))
 
     def cuts(self, units: Units) -> NDArray[np.bool_]:
         """[units]: whether a word ends before each."""

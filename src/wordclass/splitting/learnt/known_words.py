@@ -47,7 +47,7 @@ def match_words(keys: Buffer, bits: Buffer) -> bytes:
     return found.tobytes()
 
 
-class Dictionary:
+class KnownWords:
     def __init__(self, hashes: NDArray[np.uint32]) -> None:
         count = 1 << min(26, (_BITS_A_WORD * len(hashes) + 4).bit_length())
         places = below(hashes, count)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from wordclass.splitting.learnt.boundaries import ASK, CUT, FACTS, JOIN, facts_of, pairs_of
-from wordclass.splitting.learnt.known_words import Dictionary, hashes_by_length
+from wordclass.splitting.learnt.known_words import KnownWords, hashes_by_length
 from wordclass.splitting.learnt.letters import KINDS, Units
 from wordclass.training.splitting.regression import learn_linear
 
@@ -40,7 +40,7 @@ def _verdicts(gold: GoldGaps, good_sense: NDArray[np.uint8]) -> NDArray[np.uint8
 
 
 def _words(gold: GoldGaps) -> tuple[NDArray[np.int64], NDArray[np.uint32]]:
-    """The first unit and the hash of each word that is short enough for a Dictionary."""
+    """The first unit and the hash of each word that is short enough for a KnownWords."""
     edges = gold.cuts.nonzero()[0]
     lengths = np.diff(edges) * (gold.units.keys[edges[:-1]] != 0)
     firsts, hashes = [], []
@@ -58,7 +58,7 @@ def _honest_matches(
     edges = [0, *empty[len(empty) * np.arange(1, _FOLDS) // _FOLDS], len(keys)]
     return np.hstack(
         [
-            Dictionary(np.unique(hashes[(firsts < low) | (firsts >= high)])).matches(keys[low:high])
+            KnownWords(np.unique(hashes[(firsts < low) | (firsts >= high)])).matches(keys[low:high])
             for low, high in pairwise(edges)
             if low < high
         ]

@@ -193,6 +193,12 @@ _AFTER_ABBREVIATIONS = [
     _ends("firm", last=(s.DOTTED, _KNOWN), before=s.NAME, next=_COMMON, second=s.LOWER, **_CLAUSES),
 ]
 
+# Such as "<" or "=", after which "2." is no list's number.
+_SIGN = ~(
+    (s.LOWER | s.CAPITAL | s.NUMBER | s.RUNS_ON | s.FINAL | s.COLON | s.COMMA)
+    | (s.BULLET | s.HYPHEN | s.DASH | s.HEADING | s.RULED | s.CLOSES_BRACKET | s.CLOSES_QUOTE)
+)
+
 # Some treebanks keep a quotation whole, which must not cost a plain stop its sentence.
 _STOPS = [
     _ends("stop", last=(_closes(Closing.STOP), s.DOTTED, s.PLAIN, ~s.CLIPPED), next=s.CAPITAL),
@@ -201,6 +207,13 @@ _STOPS = [
     _ends("stop", last=(s.DOTTED, _STOP | _KNOWN | _LABEL), next=_opens(Opening.STARTER)),
     _ends("starter", last=(s.DOTTED, _KNOWN), next=(s.CAPITAL, s.STARTER, ~s.OPENS_BRACKET)),
     _ends("stop", last=_closes(Closing.ITEM), before=(s.LOWER, s.RUNS_ON), next=s.CAPITAL),
+    _ends(
+        "operand",
+        last=(_closes(Closing.ITEM), ~_LINE),
+        before=_SIGN,
+        earlier=s.RUNS_ON,
+        next=s.CAPITAL,
+    ),
 ]
 
 # What a language's orthography marks. No treebank overrules the first three.
