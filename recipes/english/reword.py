@@ -6,17 +6,21 @@ WORK is the folder of the `distill` run that made STUDENT.
 
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
 import torch
 from rewording import Rewriter, Word, Words
 from safetensors.numpy import load_file
-from swapping import Lexicon
+from swapping import KINDS, Lexicon
+from wordnet import base_words
 
 from wordclass import Tagger, read
 from wordclass.models.file import Model
+from wordclass.models.parts import Part
 from wordclass.tagger import model_of
+from wordclass.tagging.sure import SURE_PART
 from wordclass.training.card import descended_from
 from wordclass.training.distillation import sampling
 from wordclass.training.examples import Taught
@@ -26,12 +30,15 @@ from wordclass.training.settings import STUDENT, for_adapting
 
 LONGEST = 30  # words of a sentence that is reworded
 SURE = 0.7  # the least probability of each of its labels
-COPIES = 2
-SETTINGS = {
-    "epochs": 4,
-    "learning_rate": 0.003,
-    "min_count": 50,
-}  # new rows would outgrow the wheel
+COPIES, CLOSING_COPIES = 2, 0.35
+# More epochs, or more dropout, do worse.
+FIRST = {"epochs": 1, "learning_rate": 0.001, "dropout": 0.02, "feature_dropout": 0.01}
+CLOSING = {"epochs": 2, "learning_rate": 0.0007, "dropout": 0.1, "batch_size": 2000}
+CARD = {
+    "command": "recipes/english/build",
+    "about": Path(__file__).with_name("sources.md").read_text("utf-8"),
+}
+SETTINGS = {"min_count": 50}  # new rows in the tables would outgrow the wheel
 
 
 def labelled(work: Path) -> Taught:
@@ -56,7 +63,7 @@ def plain_sentences(taught: Taught, model: Model) -> Iterator[Words]:
             ]
 
 
-def reworded(taught: Taught, model: Model, lexicon: Lexicon, copies: int) -> Taught:
+def reworded(taught: Taught, model: Model, lexicon: Lexicon, copies: float) -> Taught:
     sentences = list(plain_sentences(taught, model))
     subjects = [
         name
@@ -69,7 +76,7 @@ def reworded(taught: Taught, model: Model, lexicon: Lexicon, copies: int) -> Tau
     made = [
         rewriter.swapped(new, swaps)
         for kind, share, swaps in rewriter.kinds()
-        for own in sentences * copies
+        for own in islice(cycle(sentences), round(copies * len(sentences)))
         if rewriter.chance.random() < share and (new := kind(own))
     ]
     numbers = {label[:2]: at for at, label in enumerate(model.labels)}
@@ -97,18 +104,39 @@ def run(model: Model, treebanks: Path, taught: Sequence[Taught], **settings: flo
         seed=1,
         device=torch.device("cpu"),
         progress=True,
-        card={"command": "recipes/english/reword.py"} | descended_from(model),
+        card=CARD | descended_from(model),
         init=model,
         taught=taught,
         splitter=model.part("splitter"),
     )
 
 
+def without_nouns_and_verbs(model: Model, wordnet: Path) -> Model:
+    """No text shows every reading, so what WordNet has as both is not a sure word either."""
+    both = set(base_words(wordnet, "noun")) & set(base_words(wordnet, "verb"))
+    part = model.part(SURE_PART)
+    words, labels = bytes(part.arrays["words"]).decode().split("\n"), part.arrays["labels"]
+    kept = [
+        at
+        for at, word in enumerate(map(str.lower, words))
+        if model.labels[labels[at]][1] not in KINDS
+        or model.labels[labels[at]][0] == "AUX"
+        or both.isdisjoint([word, word.removesuffix("s"), word.removesuffix("es")])
+    ]
+    arrays = {name: part.arrays[name][kept] for name in ("labels", "doubts")}
+    arrays["words"] = np.frombuffer("\n".join(words[at] for at in kept).encode(), np.uint8)
+    return model.with_part(SURE_PART, Part(part.description, arrays))
+
+
 def main(student: str, work: str, treebanks: str, wordnet: str, output: str) -> None:
     model, taught = model_of(student), labelled(Path(work))
     lexicon = Lexicon(Path(wordnet), model, Tagger(model).tag_sentences(taught.sentences))
     lessons = [taught, reworded(taught, model, lexicon, COPIES)]
-    run(model, Path(treebanks), lessons).fit().save(output)
+    model = model_of(run(model, Path(treebanks), lessons, **FIRST).fit())
+    lessons = [reworded(taught, model, lexicon, CLOSING_COPIES)]
+    closing = run(model, Path(treebanks), lessons, **CLOSING)
+    closing.untagged = taught.sentences
+    Tagger(without_nouns_and_verbs(model_of(closing.fit()), Path(wordnet))).save(output)
 
 
 if __name__ == "__main__":

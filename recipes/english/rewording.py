@@ -12,11 +12,13 @@ from swapping import Lexicon
 
 HABITS = {"every", "always", "usually", "often", "sometimes", "daily", "nowadays", "regularly"}
 LIKE_THEIR_PAST = ["read"] * 5 + ["put", "cut", "set", "hit", "shut", "split", "spread", "quit"]
+TIMES = ["night", "week", "year", "month", "summer", "weekend", "time"]
+WHEN = [("VBP", "every", "DET", "DT"), ("VBP", "each", "DET", "DT"), ("VBD", "last", "ADJ", "JJ")]
 IN_THE_PRESENT = {"was": "is", "were": "are"}
 # A letter for each word, so that a kind of phrase is a regular expression. "is" has its own.
 LETTERS = {"VB": "v", "RP": "p", "DT": "d", "PRP$": "m", "JJ": "j", "NN": "n", "NNS": "s"}
 LETTERS |= {"NNP": "N", "IN": "i", "VBG": "g", "VBN": "e", "RB": "r", "POS": "o"}
-LETTERS |= {"TO": "t", "MD": "t", ",": ",", ".": "."}
+LETTERS |= {"PRP": "u", "VBP": "P", "VBD": "D", "TO": "t", "MD": "t", ",": ",", ".": "."}
 NOUN = "[jnN]{0,2}[nsN]"
 PLACE = f"(?:i[dm]?{NOUN})?(?![nsNo])"
 
@@ -114,6 +116,16 @@ class Rewriter:
                 return [*words[:at], verb, *words[at + 1 :]]
         return []
 
+    def dated(self, words: Words) -> Words:
+        """The same verb in each tense: "we read it every night", and "we read it last night"."""
+        found = self.phrase(f"u[PD]p?(?:[dm]?{NOUN}|u)?", words)
+        if not found or found[0].text.lower() not in ("i", "we", "you", "they"):
+            return []
+        tag, *when = self.chance.choice(WHEN)
+        verb = Word(self.chance.choice(LIKE_THEIR_PAST), "VERB", tag, -1)
+        time = Word(self.chance.choice(TIMES), "NOUN", "NN", -1)
+        return capitalised([found[0], verb, *found[2:], Word(*when, -1), time, STOP])
+
     def contracted(self, words: Words) -> Words:
         """The kettle's boiling."""
         found = self.phrase("[dm]?j?[nN]=r?[gejd][a-zN]{0,4}", words)
@@ -134,5 +146,6 @@ class Rewriter:
         yield self.query, 0.15, 0.2
         yield self.opening_noun, 1, 0.5
         yield self.habit, 1, 0
+        yield self.dated, 0.05, 0
         yield self.contracted, 0.1, 0
         yield self.possessive, 1, 0

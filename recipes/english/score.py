@@ -1,4 +1,4 @@
-"""Prints the figures of the bundled model's card: python score.py MODEL TREEBANKS [--dev]"""
+"""Prints the English card's figures: python score.py MODEL TREEBANKS [NAMES...] [--dev]"""
 
 import argparse
 import json
@@ -29,6 +29,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
     parser.add_argument("treebanks", type=Path)
+    parser.add_argument("names", nargs="*", type=Path, help="corpora of names")
     parser.add_argument("--dev", action="store_true", help="leave the test parts alone")
     arguments = parser.parse_args()
     tagger, part = wordclass.load(arguments.model), "dev" if arguments.dev else "test"
@@ -51,6 +52,11 @@ def main() -> None:
     print(scores := wordclass.evaluate(tagger, ewt))
     if scores.lemma:
         print(f"As udeval counts: features {scores.ufeats:.2f}, lemmas {scores.udeval_lemma:.2f}")
+    for path in arguments.names:
+        print(f"Names in {path.name}: F1 {wordclass.evaluate(tagger, path).entity:.2f}")
+    for name, gold in ((f"EWT {part}", ewt), ("GUM dev", corpora["GUM dev"])):
+        split = wordclass.evaluate(tagger, gold, raw=True).splitting
+        print(f"{name}, raw: words {split['words'].f1:.2f}, sentences {split['sentences'].f1:.2f}")
     cases = list(map(json.loads, HARD_SENTENCES.read_text("utf-8").splitlines()))
     missed = missed_hard_sentences(tagger, cases)
     print(f"Hard sentences: {len(cases) - len(missed)} of {len(cases)}", *missed, sep="\n  ")

@@ -26,6 +26,7 @@ from wordclass.annotating.span_finder import (
     valid_links,
 )
 from wordclass.core.bio import NOUN_PHRASE, Range
+from wordclass.core.columns import SPAN_COLUMNS
 from wordclass.errors import InputError
 from wordclass.models import scheme
 from wordclass.models.file import Arrays, Model
@@ -39,6 +40,7 @@ from wordclass.training.sentence_network import KeyTable, SentenceNetwork, fit_s
 
 _SIZE, _ENCODER, _UNITS = 48, 128, 64  # of an embedding, of the layer over it, and of the states
 _MOST_KEYS = 10_000
+_MOST_NAME_KEYS = 25_000  # where a teacher has shown it many more names than a corpus has
 _RATE, _ADAPTING_RATE = 0.008, 0.003
 _TABLE_PACE = 0.3  # or it learns the corpus's names by heart
 _LABEL_DROPOUT = 0.1  # the tags of the training text are better than any other's will be
@@ -193,4 +195,5 @@ def learn_spans(
         "sees": earlier.description["sees"] if earlier else sees,
         "vectors": bool(fitting.vector_size),
     }
-    return Part(description, fitting.network.arrays(fitting.table, _MOST_KEYS))
+    most = _MOST_NAME_KEYS if taught and name == SPAN_COLUMNS["entity"] else _MOST_KEYS
+    return Part(description, fitting.network.arrays(fitting.table, most))
