@@ -82,3 +82,13 @@ def visit(browser, tmp_path):
     yield go
     tab.close()
     assert set(events) == {file.as_uri()}
+
+
+@pytest.fixture(scope="session")
+def spanless(tmp_path_factory):
+    """The file of the English model, less its names and noun phrases."""
+    from wordclass.tagger import Tagger, model_of
+
+    path = tmp_path_factory.mktemp("spanless") / "model.safetensors"
+    Tagger(model_of("en").with_part("entities", None).with_part("chunks", None)).save(path)
+    return path

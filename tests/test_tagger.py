@@ -47,7 +47,7 @@ def test_the_bundled_model_tags_english():
         "cat",
     )
     assert 0.5 < cats.confidence <= 1
-    assert wordclass.load().columns == ("upos", "xpos", "feats", "lemma")
+    assert wordclass.load().columns == ("upos", "xpos", "feats", "lemma", "chunk", "entity")
 
 
 def test_every_way_of_calling_gives_the_same_tags():
@@ -225,7 +225,7 @@ def test_a_forked_child_goes_on_with_its_parents_threads():
 @pytest.mark.parametrize(
     ("call", "kind", "message"),
     [
-        (lambda: TINY.tag(["a"]), TypeError, r"use tag_words\("),
+        (lambda: TINY.tag(["a"]), TypeError, r"tag_words\("),
         (lambda: TINY.tag(b"a"), TypeError, "not bytes"),
         (lambda: TINY.tokenize(None), TypeError, "not NoneType"),
         (lambda: TINY.tag_words("a b"), TypeError, r"use tag\("),

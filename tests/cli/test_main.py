@@ -40,7 +40,7 @@ def on_terminal(text, *arguments, **variables):
 
 def test_version_and_help(cli):
     assert cli("--version").out == f"wordclass {version('wordclass')}\n"
-    assert all(about[:30] in cli("--help").out for about in COMMANDS.values())
+    assert all(about[:30] in cli("--help").out for about, _ in COMMANDS.values())
     assert cli("").status == 2
 
 

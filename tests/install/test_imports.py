@@ -30,7 +30,8 @@ def imported_by(path):
 
 
 def names(requirements):
-    return {Requirement(requirement).name for requirement in requirements}
+    found = (Requirement(requirement).name for requirement in requirements)
+    return {{"markdown-it-py": "markdown_it"}.get(name, name) for name in found}
 
 
 def test_every_import_is_declared(project):

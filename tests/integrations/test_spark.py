@@ -180,11 +180,11 @@ def test_a_table_comes_back_from_the_command_line_as_it_was(spark, tmp_path):
         assert back.first().body_tagged[0].upos == ["NOUN", "VERB", "PUNCT"]
 
 
-def test_spans_come_on_request(spark):
+def test_spans_come_on_request(spark, spanless):
     tagger = wordclass.load(lexicon={"entities": {"Ada Byron": "PER"}})
     frame = spark.createDataFrame([("Ask Ada Byron.",)], "body string")
     assert "entity" not in wordclass.tag_spark(frame, "body", model=tagger).schema.simpleString()
     (row,) = wordclass.tag_spark(frame, "body", model=tagger, columns="upos,entity").collect()
     assert [own.entity for own in row.tokens] == ["O", "B-PER", "I-PER", "O"]
     with pytest.raises(wordclass.Error, match="To train it"):
-        wordclass.tag_spark(frame, "body", columns="chunk")
+        wordclass.tag_spark(frame, "body", model=spanless, columns="chunk")

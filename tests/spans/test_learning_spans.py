@@ -109,8 +109,8 @@ def test_a_tree_that_was_copied_is_not_scored(cli, model):
         assert json.loads(cli(f"evaluate a.conllu -m {model} --json {flags}").out)["chunk"] > 95
 
 
-def test_compare_ranks_by_f1(tagger):
-    listed = wordclass.load(lexicon={"entities": {"Kim": "PER", "Paris": "LOC"}})
+def test_compare_ranks_by_f1(tagger, spanless):
+    listed = wordclass.load(spanless, lexicon={"entities": {"Kim": "PER", "Paris": "LOC"}})
     result = wordclass.compare({"trained": tagger, "listed": listed}, sentences(300, seed=9))
     (difference,) = result.differences
     assert (result.column, difference.better, difference.significant) == ("entity", "trained", True)

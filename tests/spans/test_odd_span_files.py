@@ -98,7 +98,7 @@ def test_an_edited_sentence_is_tagged_again_without_its_stale_spans(read):
     (own,) = read(columns(BIO), "a.tsv")
     own.words.insert(0, "Then")
     (again,) = wordclass.load().tag_sentences([own])
-    assert (again.upos[0], again.entities) == ("ADV", None)
+    assert (again.upos[0], again.entity_labels[:3]) == ("ADV", ["O", "B-PER", "I-PER"])
 
 
 def test_a_listed_name_matches_either_apostrophe():

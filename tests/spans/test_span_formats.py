@@ -220,9 +220,9 @@ def test_views_highlight_them_and_a_label_stays_text(tagger):
     assert "<b>" not in Sentence(["a"], entity_labels=["B-<b>"])._repr_html_()
 
 
-def test_a_command_says_how_to_get_a_column(cli):
+def test_a_command_says_how_to_get_a_column(cli, spanless):
     files = {"a.txt": TEXT, "a.pos": "a/DT", "a.iob2": iob2(3)}
-    for command in ("tag a.txt --columns", "tag a.txt -m en --columns", "convert a.pos --columns"):
+    for command in (f"tag a.txt -m {spanless} --columns", "convert a.pos --columns"):
         status, _, error = cli(f"{command} entity -o out.conllu", files)
         assert status and "wordclass train names.iob2 --init en" in error
-    assert "wordclass train names.iob2" in cli("evaluate a.iob2").err
+    assert "wordclass train names.iob2" in cli(f"evaluate a.iob2 -m {spanless}").err

@@ -189,7 +189,7 @@ def test_learning_is_repeatable():
 
 def test_what_stored_splitters_depend_on_never_changes():
     units = Letters(["L’été, (J.", "1.000-2x...", "学校ゲーム三つ😀", "a-b.c«ﬁ»@ภาษา"]).units
-    words = known_words.Dictionary(list(known_words.hashes_by_length(units.keys))[1][::2])
+    words = known_words.KnownWords(list(known_words.hashes_by_length(units.keys))[1][::2])
     facts = boundaries.facts_of(units, words.matches(units.keys))
     terms = np.array([[(row, -1), (row, 2), (0, 0), (-1, 0)] for row in range(8)], np.int8)
     slots = linear.Templates(terms).slots(facts, np.arange(3, len(units.keys) - 2), 1 << 20)

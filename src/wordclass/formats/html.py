@@ -30,7 +30,7 @@ _RAW_TEXT = ("script", "style", "title", "textarea", "iframe", "noembed", "nofra
 # As the HTML standard's tokenizer has them. Python's own parser differs from release to release.
 _OPENING = re.compile(r"<(?:[a-zA-Z/!?]|\Z)")
 _MARKUP = re.compile(
-    r"""<(/?)([a-zA-Z][^\s/>]*+)(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|(?!["'])[^\s>]*+))*+>"""
+    r"""<(/?)([a-zA-Z][^\s/>]*+)(?>(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|(?!["'])[^\s>]*+))*)>"""
     r"|<!--(?:-?>|.*?--!?>)|<(?:!(?!--)|\?|/(?![a-zA-Z]))[^>]*+>",
     re.DOTALL | re.ASCII,
 )

@@ -22,7 +22,7 @@ LONGEST = 20_000_000  # characters; a link may be defined anywhere, so all is he
 DEEPEST = 100  # levels, of which a list takes two
 
 _FRONT_MATTER = re.compile(
-    r"(?s)\s*+(?:---[ \t]*\n(?=(?:[ \t]*(?:#[^\n]*)?\n)*+[^\n:]{1,80}:\s).*?\n(?:---|\.\.\.)"
+    r"(?s)\s*+(?:---[ \t]*\n(?=(?>(?:[ \t]*(?:#[^\n]*)?\n)*)[^\n:]{1,80}:\s).*?\n(?:---|\.\.\.)"
     r"|\+\+\+[ \t]*\n.*?\n\+\+\+)[ \t]*(?=\n|\Z)"
 )
 # Footnotes' marks, boxes to tick and kinds of alert, which GitHub does not show as words.

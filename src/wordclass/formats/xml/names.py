@@ -64,11 +64,14 @@ def name_edits(
     tokens = {
         at: range(*units[own : own + 2]) for own in wide for at in range(*units[own : own + 2])
     }
-    old, placed = _Old(section), []
+    old, wanted, placed = _Old(section), [], []
     for own in nested(elements, tokens, "phr"):
         first = words.owners.searchsorted(units.searchsorted(own.first))
         last = words.owners.searchsorted(units.searchsorted(own.last)) - 1
-        if first <= last and (found := old.fitted(words.starts[first], words.ends[last], own.name)):
+        if first <= last:
+            wanted.append(own._replace(first=words.starts[first], last=words.ends[last]))
+    for own in sorted(wanted, key=lambda own: own.first):  # a note is read after its paragraph
+        if found := old.fitted(own.first, own.last, own.name):
             placed.append(own._replace(first=found[0], last=found[1]))
     placed = nested(placed, {}, "phr")  # now in characters
     starts = np.array([own.first for own in placed], np.int64)
