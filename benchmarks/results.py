@@ -19,7 +19,7 @@ TIMINGS = ("machine", "words", "lemmas", "spans", "command", "short", "sentence"
 
 def paste(part: str, results: str) -> None:
     block = re.compile(rf"(?s)(?<=<!-- {part} -->\n).*?(?=<!-- end -->)")
-    page, count = block.subn(lambda _: f"\n{results.strip()}\n\n", PAGE.read_text("utf-8"))
+    page, count = block.subn(lambda _: f"\n{results.strip()}\n\n", PAGE.read_text("utf-8"), 1)
     if not count:
         sys.exit(f"{PAGE} has no place for {part}")
     PAGE.write_text(page, "utf-8")

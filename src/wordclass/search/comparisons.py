@@ -48,13 +48,21 @@ def _however_spelt(fits: Test) -> Test:
     return holds
 
 
+def _quick(literal: str, fits: Test) -> Test:
+    """Most searches are for one plain word, and must test every distinct word of the text."""
+    if not (literal.isascii() and literal.isalnum()):
+        return fits
+    return lambda value: value == literal if value.isascii() else fits(value)
+
+
 def comparison(attribute: str, operator: str, quoted: str, flags: str, text: str) -> ValueTest:
     """`operator` is "=", "contains" or "matches". A faulty expression raises `regex.error`."""
     fits = test_for(quoted.translate(_WITHOUT_YO) if attribute == "lemma" else quoted, flags)
     holds = fits if operator == "=" else _of_set(fits, operator)
+    literal = quoted[1:-1] if operator == "=" and not flags else ""
     match attribute:
         case "word":
-            return ValueTest("word", _however_spelt(holds), text)
+            return ValueTest("word", _quick(literal, _however_spelt(holds)), text)
         case "lc":
             return ValueTest("word", _however_spelt(lambda word: holds(word.lower())), text)
         case "lemma":  # Russian writes ё or е at will, and treebanks' lemmas have е
@@ -62,7 +70,7 @@ def comparison(attribute: str, operator: str, quoted: str, flags: str, text: str
             def without_yo(lemma: str) -> bool:
                 return holds(lemma if lemma.isascii() else lemma.translate(_WITHOUT_YO))
 
-            return ValueTest("lemma", _however_spelt(without_yo), text)
+            return ValueTest("lemma", _quick(literal, _however_spelt(without_yo)), text)
         case "pos" | "tag":
             return ValueTest("universal" if _is_universal(quoted, flags) else "pos", holds, text)
         case "chunk" | "entity":  # "PER" fits "B-PER" too
