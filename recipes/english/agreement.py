@@ -13,9 +13,10 @@ from pathlib import Path
 Words = list[list[str]]  # each: form, lemma, UPOS, XPOS, features, head and relation
 
 FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, RELATION = range(7)
-LONGEST_SUBJECT, MOST_AFTER, COPIES = 9, 6, 3
+LONGEST_SUBJECT, MOST_AFTER, COPIES = 9, 6, 12
 IRREGULAR = {"geese": "goose", "mice": "mouse", "children": "child", "women": "woman"}
 IRREGULAR |= {"men": "man", "teeth": "tooth", "feet": "foot", "oxen": "ox", "criteria": "criterion"}
+PREPOSITIONS = ("of", "of", "of", "in", "with", "from", "for", "on")
 AND = ["and", "and", "CCONJ", "CC", "_"]
 FIRST_PERSON = ["I", "I", "PRON", "PRP", "Case=Nom|Number=Sing|Person=1|PronType=Prs"]
 
@@ -49,6 +50,13 @@ def clause(nouns: list[tuple[Words, int]], predicate: Words, chance: random.Rand
     if luck < 0.3 and at == len(subject) - 1:
         subject += [AND, FIRST_PERSON] if luck < 0.15 else [AND, *chance.choice(nouns)[0]]
         is_plural, person = True, 1 if luck < 0.15 else 3
+    elif luck < 0.7 and at == len(subject) - 1:  # a nearer noun, mostly of the other number
+        others = [
+            own for own, head in chance.sample(nouns, 4) if (own[head][XPOS] == "NNS") != is_plural
+        ]
+        first, *rest = (others or [chance.choice(nouns)[0]])[0]
+        first = first if first[UPOS] == "PROPN" else [first[FORM].lower(), *first[1:]]
+        subject += [[*[chance.choice(PREPOSITIONS)] * 2, "ADP", "IN", "_"], first, *rest]
     number = "Plur" if is_plural else "Sing"
     feats = f"Mood=Ind|Number={number}|Person={person}|Tense=Past|VerbForm=Fin"
     return [*subject, [*predicate[0][:FEATS], feats], *predicate[1:]]

@@ -23,7 +23,6 @@ from wordclass.training.corpus import (
     splitter_for,
     training_and_dev,
 )
-from wordclass.training.distillation.heads import Heads
 from wordclass.training.distillation.workspace import (
     has_feats_in_label,
     recorded_tokenizer,
@@ -110,6 +109,7 @@ class DistillationJob:
         from transformers.utils import logging
 
         from wordclass.training.adapting import completed, warn_of_new_tags
+        from wordclass.training.distillation.heads import Heads
         from wordclass.training.distillation.pipeline import Distillation
         from wordclass.training.fitting import TrainingRun
         from wordclass.training.hardware import pick_device
