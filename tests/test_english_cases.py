@@ -1,4 +1,4 @@
-"""Kinds of lemma, verb, name and sentence end that taggers get wrong. The cases are model-labelled."""
+"""Lemmas, verbs, names and sentence ends that taggers miss. The cases are model-labelled."""
 
 import json
 from pathlib import Path
